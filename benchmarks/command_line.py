@@ -15,8 +15,8 @@ from collections.abc import Iterator
 from itertools import count
 from pathlib import Path
 
+from spacy_metaphor.cores import allowed_cores
 from spacy_metaphor.files import open_text
-from spacy_metaphor.tagger.runtime import allowed_cores
 
 DOCUMENT_WORDS = 500
 PIPE_SCRIPT = """

@@ -15,9 +15,9 @@ import torch
 from spacy.util import minibatch
 from transformers import AutoModelForTokenClassification, AutoTokenizer, logging
 
+from spacy_metaphor.cores import allowed_cores
 from spacy_metaphor.files import open_text
 from spacy_metaphor.tagger.export import export_tagger
-from spacy_metaphor.tagger.runtime import allowed_cores
 from spacy_metaphor.words import find_sentences, find_words
 
 Runner = Callable[[Sequence[str]], object]

@@ -9,7 +9,16 @@ import numpy as np
 from spacy.tokens import Doc
 from spacy.training import Example
 
-from .attributes import FLAG, SCORE, flagged_runs, read_values, register_attributes, write_values
+from .attributes import (
+    ARGUMENT,
+    EXPLANATIONS,
+    FLAG,
+    SCORE,
+    flagged_runs,
+    read_values,
+    register_attributes,
+    write_attributes,
+)
 from .errors import MetaphorError
 from .scoring import collect_judgements, measure
 
@@ -21,6 +30,13 @@ Pending = Callable[[], list[TokenScores]]
 
 # Enough to keep the cores busy while the next part of a batch is tokenized.
 _PART_TOKENS = 4_000
+
+
+class DetailedScores(TokenScores):
+    """Scores, with further attributes of the judged tokens: by token index, then by name."""
+
+    def __init__(self) -> None:
+        self.details: dict[int, dict[str, str]] = {}
 
 
 class Annotator:
@@ -87,8 +103,14 @@ class Annotator:
         for doc, judged in zip(docs, scores, strict=True):
             flags = dict.fromkeys(range(len(doc)), False)
             flags.update({index: score >= self.threshold for index, score in judged.items()})
-            write_values(doc, self.prefix + SCORE, judged)
-            write_values(doc, self.prefix + FLAG, flags)
+            # What an earlier run said of a word is as stale as its flag.
+            values: dict[str, dict[int, Any]] = {name: {} for name in (ARGUMENT, *EXPLANATIONS)}
+            for index, details in getattr(judged, "details", {}).items():
+                for name, value in details.items():
+                    if flags[index] or name == ARGUMENT:
+                        values[name][index] = value
+            values |= {SCORE: judged, FLAG: flags}
+            write_attributes(doc, {self.prefix + name: values[name] for name in values})
             if self.spans_key is not None:
                 doc.spans[self.spans_key] = flagged_runs(doc, self.prefix)
 

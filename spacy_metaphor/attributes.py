@@ -16,6 +16,13 @@ from .errors import MetaphorError
 
 SCORE = "metaphoricity"
 FLAG = "is_metaphor"
+ARGUMENT = "metaphor_argument"
+SOURCE = "metaphor_source"
+TARGET = "metaphor_target"
+PARAPHRASE = "metaphor_paraphrase"
+NOVELTY = "metaphor_novelty"
+# Only a flagged word has these.
+EXPLANATIONS = (PARAPHRASE, SOURCE, TARGET, NOVELTY)
 
 
 def register_attributes(prefix: str = "") -> None:
@@ -26,7 +33,8 @@ def register_attributes(prefix: str = "") -> None:
             "Use letters, digits and underscores, such as 'my_'."
         )
     Token.set_extension(prefix + FLAG, default=False, force=True)
-    Token.set_extension(prefix + SCORE, default=None, force=True)
+    for name in (SCORE, ARGUMENT, *EXPLANATIONS):
+        Token.set_extension(prefix + name, default=None, force=True)
     # Partials, unlike closures, can be pickled for `n_process`.
     Span.set_extension(prefix + FLAG, getter=partial(_any_flag, prefix=prefix), force=True)
     Span.set_extension(prefix + SCORE, getter=partial(_top_score, prefix=prefix), force=True)
@@ -42,11 +50,19 @@ def read_values(doc: Doc, name: str) -> np.ndarray:
 
 def write_values(doc: Doc, name: str, values: Mapping[int, Any]) -> None:
     """Replace a stored attribute with `values`, which are keyed by token index."""
+    write_attributes(doc, {name: values})
+
+
+def write_attributes(doc: Doc, attributes: Mapping[str, Mapping[int, Any]]) -> None:
+    """`write_values` for several attributes, in one pass."""
     data: dict[Any, Any] = doc.user_data
-    for key in [key for key in data if isinstance(key, tuple) and key[:2] == ("._.", name)]:
+    stored = (key for key in data if isinstance(key, tuple) and len(key) == 4 and key[0] == "._.")
+    for key in [key for key in stored if key[1] in attributes]:
         del data[key]
     offsets = doc.to_array("IDX").tolist()
-    data.update({("._.", name, offsets[index], None): value for index, value in values.items()})
+    for name, values in attributes.items():
+        for index, value in values.items():
+            data["._.", name, offsets[index], None] = value
 
 
 def flagged_runs(doc: Doc, prefix: str = "") -> list[Span]:

@@ -1,24 +1,30 @@
 """The `metaphor` component: a ready detector, and the saving and loading of its learned parts."""
 
 from collections.abc import Callable, Iterable, Sequence
+from math import isnan
 from pathlib import Path
-from typing import Any, Protocol, Self
+from typing import Any, ClassVar, Protocol, Self
 
 from spacy.pipeline import Pipe
 from spacy.tokens import Doc
 from spacy.training import Example
+from spacy.vocab import Vocab
 
 from .annotator import Annotator, Pending, TokenScores
+from .errors import MetaphorError
 from .gold import has_labels
 from .model_folder import ModelFolder
+from .pair_method import PairMethod
+from .pairs import bare_pair
 
 
 class Method(Protocol):
     """A way to detect metaphors, built on a folder of learned parts."""
 
+    name: ClassVar[str]
     folder: ModelFolder
 
-    def check_scope(self, scope: str) -> None: ...
+    def check_ready(self, scope: str) -> None: ...
 
     def begin_predict(self, docs: Sequence[Doc], scope: str) -> Pending: ...
 
@@ -26,6 +32,7 @@ class Method(Protocol):
 class MetaphorDetector(Annotator, Pipe):  # type: ignore[misc]
     def __init__(
         self,
+        vocab: Vocab,
         name: str,
         make_method: Callable[[ModelFolder], Method],
         path: Path,
@@ -35,6 +42,7 @@ class MetaphorDetector(Annotator, Pipe):  # type: ignore[misc]
         prefix: str,
         spans_key: str | None,
     ) -> None:
+        self.vocab = vocab
         self.name = name
         self.set_options(scope, threshold, prefix, spans_key)
         self._make_method = make_method
@@ -51,7 +59,7 @@ class MetaphorDetector(Annotator, Pipe):  # type: ignore[misc]
 
     def _use(self, folder: ModelFolder) -> Method:
         method = self._make_method(folder)
-        method.check_scope(self.scope)
+        method.check_ready(self.scope)
         self._method = method
         return method
 
@@ -60,6 +68,26 @@ class MetaphorDetector(Annotator, Pipe):  # type: ignore[misc]
 
     def begin_predict(self, docs: Sequence[Doc]) -> Pending:
         return self.method.begin_predict(docs, self.scope)
+
+    def score_pairs(
+        self, pairs: Iterable[Sequence[str]], relation: str | None = None
+    ) -> list[float | None]:
+        """Score bare phrases, each `(verb or adjective, noun)` or `(word, noun, relation)`."""
+        method = self.method
+        if not isinstance(method, PairMethod):
+            raise MetaphorError(
+                f"method={method.name!r} scores text, not pairs. Run the pipeline on the phrase, "
+                "or use the method 'wordnet', 'visual' or 'hgfc'."
+            )
+        found = []
+        for pair in pairs:
+            if isinstance(pair, str) or len(pair) not in (2, 3):
+                raise MetaphorError(
+                    f"{pair!r} is not a pair. Give a list such as [('devour', 'book')], with the "
+                    "verb or adjective first."
+                )
+            found.append(bare_pair(self.vocab, pair[0], pair[1], (*pair[2:], relation)[0]))
+        return [None if isnan(score) else score for score in method.score_pairs(found).tolist()]
 
     def score(self, examples: Iterable[Example], **kwargs: Any) -> dict[str, Any]:
         examples = list(examples)

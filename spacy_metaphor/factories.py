@@ -14,6 +14,7 @@ from thinc.api import Model
 from .component import MetaphorDetector
 from .errors import MetaphorError, needs_extra
 from .languages import shipped_model
+from .methods import check_choice, make_method
 from .tagger.trainable import MetaphorTagger
 
 _ASSIGNS = ["token._.is_metaphor", "token._.metaphoricity"]
@@ -44,19 +45,15 @@ def make_metaphor(
     prefix: str,
     spans_key: str | None,
 ) -> MetaphorDetector:
-    from .tagger.runtime import TransformerMethod
-
-    if method != "transformer":
-        raise MetaphorError(f"There is no method {method!r}. Use method='transformer'.")
-    if variant is not None:
-        raise MetaphorError(f"method={method!r} has no variant {variant!r}. Leave `variant` out.")
+    variant = check_choice(method, variant)
     if threads is not None and threads < 1:
         raise MetaphorError(f"threads={threads} is too few. Use 1 or more, or None for all cores.")
     lang = nlp.lang or "xx"
-    path = shipped_model(lang) if model is None else Path(model)
+    path = shipped_model(lang, method) if model is None else Path(model)
     detector = MetaphorDetector(
+        nlp.vocab,
         name,
-        partial(TransformerMethod, lang=lang, threads=threads),
+        partial(make_method, method=method, lang=lang, variant=variant, threads=threads),
         path,
         scope=scope,
         threshold=threshold,

@@ -18,7 +18,10 @@ REMEDY = "Copy it again, or make a new one with `spacy-metaphor export`."
 
 @dataclass(frozen=True)
 class ModelFolder:
-    """The folder's contents, held in memory so that a pipeline outlives the folder."""
+    """The folder's contents, held in memory so that a pipeline outlives the folder.
+
+    Users may change the files that `meta["editable"]` lists.
+    """
 
     meta: dict[str, Any]
     files: dict[str, bytes]
@@ -54,7 +57,8 @@ class ModelFolder:
             # Only bare names, so that a stranger's folder reads and writes nothing outside itself.
             files = {Path(name).name: read_file(Path(name).name) for name in meta["files"]}
             folder = cls.create(meta, files)
-            changed = [name for name in files if folder.meta["files"][name] != meta["files"][name]]
+            sealed = [name for name in files if name not in meta.get("editable", ())]
+            changed = [name for name in sealed if folder.meta["files"][name] != meta["files"][name]]
         except MetaphorError:
             raise
         except (OSError, ValueError, KeyError, TypeError) as error:
@@ -63,6 +67,11 @@ class ModelFolder:
         if changed:
             raise MetaphorError(f"{source} is damaged: {changed[0]} fails its checksum. {REMEDY}")
         return folder
+
+    def file(self, name: str, remedy: str) -> bytes:
+        if name not in self.files:
+            raise MetaphorError(f"The model {self.meta['name']!r} has no {name}. {remedy}")
+        return self.files[name]
 
     def to_disk(self, path: Path) -> None:
         path.mkdir(parents=True, exist_ok=True)
@@ -80,3 +89,13 @@ def is_model_folder(path: Path) -> bool:
     """Tell one of ours from a spaCy pipeline, or whatever else has a `meta.json`."""
     meta = path / META_FILE
     return meta.is_file() and b'"metaphor_format"' in meta.read_bytes()
+
+
+def refuse_other_files(output: Path) -> None:
+    """A command may replace a model, but writes none among other files."""
+    if (
+        output.exists()
+        and not is_model_folder(output)
+        and (output.is_file() or any(output.iterdir()))
+    ):
+        raise MetaphorError(f"{output} holds other files. Give a new or empty folder.")

@@ -6,8 +6,8 @@ import typer
 from spacy.vocab import Vocab
 
 from ..datasets.corpus import read_docs
-from ..errors import MetaphorError, needs_extra
-from ..model_folder import is_model_folder
+from ..errors import needs_extra
+from ..model_folder import refuse_other_files
 from .loading import load_tagger
 
 
@@ -25,8 +25,7 @@ def export(
     with needs_extra("train"):
         from ..tagger.export import export_tagger, tune_decision_points
 
-    if output.exists() and any(output.iterdir()) and not is_model_folder(output):
-        raise MetaphorError(f"{output} holds other files. Give a new or empty folder.")
+    refuse_other_files(output)
     tagger = load_tagger(pipeline)
     folder = export_tagger(
         tagger, name=name or output.resolve().name, version=version, function_words=function_words

@@ -7,9 +7,12 @@ import spacy
 from spacy.language import Language
 
 from ..annotator import Annotator
+from ..calibration import with_encoder
 from ..errors import MetaphorError
-from ..languages import SHIPPED_MODELS
+from ..languages import SHIPPED_MODELS, shipped_model
+from ..methods import check_choice, make_method
 from ..model_folder import ModelFolder, is_model_folder
+from ..pair_method import PairMethod
 from ..tagger.trainable import MetaphorTagger
 
 
@@ -57,6 +60,23 @@ def load_any(name: str, lang: str | None, scope: str | None) -> Language:
         # A multilingual teacher must read each language with that language's tokenizer.
         nlp.tokenizer = blank_pipeline(lang).tokenizer
     return nlp
+
+
+def load_pair_method(
+    lang: str, method: str, variant: str | None, model: Path | None, encoder: str | None = None
+) -> PairMethod:
+    variant = check_choice(method, variant)
+    folder = ModelFolder.from_disk(model or shipped_model(lang, method))
+    if encoder is not None:
+        if "bert" not in variant or method == "hgfc":
+            raise MetaphorError(
+                f"The {method} variant {variant!r} runs no encoder. Leave out --encoder."
+            )
+        folder = with_encoder(folder, encoder)
+    scorer = make_method(folder, method=method, lang=lang, variant=variant)
+    if not isinstance(scorer, PairMethod):
+        raise MetaphorError(f"The method {method!r} judges no pairs. Use wordnet, visual or hgfc.")
+    return scorer
 
 
 def last_detector(nlp: Language) -> Annotator:

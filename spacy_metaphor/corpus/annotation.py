@@ -58,7 +58,7 @@ class Pipeline:
     def _describe(self) -> ModelInfo:
         detector = self.detector
         if isinstance(detector, MetaphorDetector):
-            meta = detector.method.folder.meta
+            meta = {**detector.method.folder.meta, "method": detector.method.name}
         else:
             meta = {**self.nlp.meta, "method": self.nlp.get_pipe_meta(detector.name).factory}
         return ModelInfo(

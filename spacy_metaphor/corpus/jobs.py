@@ -3,8 +3,10 @@
 import hashlib
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
 from functools import partial
+from multiprocessing import get_context
 from pathlib import Path
 from typing import Any, Generic, NamedTuple, TypeVar
 
@@ -59,11 +61,12 @@ def map_batches(
     job: Callable[[Batch], Result],
     batches: Iterable[Batch],
     *,
+    processes: int = 1,
     scheduler: str | None = None,
     checkpoints: Checkpoints | None = None,
 ) -> Iterator[Result]:
-    """`map(job, batches)`, in order and in bounded memory. For a cluster, `job` must pickle."""
-    with _cluster(job, scheduler) if scheduler else _this_process(job) as runner:
+    """`map(job, batches)`, in order and in bounded memory. To run elsewhere, `job` must pickle."""
+    with _cluster(job, scheduler) if scheduler else _this_machine(job, processes) as runner:
         waiting: deque[Callable[[], Result]] = deque()
         for batch in batches:
             waiting.append(_start(runner, batch, checkpoints))
@@ -86,8 +89,20 @@ def _start(
 
 
 @contextmanager
-def _this_process(job: Callable[[Batch], Result]) -> Iterator[_Runner[Batch, Result]]:
-    yield _Runner(start=lambda batch: partial(job, batch), room=lambda: 0)
+def _this_machine(
+    job: Callable[[Batch], Result], processes: int
+) -> Iterator[_Runner[Batch, Result]]:
+    if processes == 1:
+        yield _Runner(start=lambda batch: partial(job, batch), room=lambda: 0)
+        return
+    # A forked child would inherit the parent's BLAS threads in whatever state they were.
+    pool = ProcessPoolExecutor(processes, mp_context=get_context("spawn"))
+    try:
+        yield _Runner(
+            start=lambda batch: pool.submit(job, batch).result, room=lambda: 2 * processes
+        )
+    finally:
+        pool.shutdown(cancel_futures=True)
 
 
 @contextmanager

@@ -10,9 +10,9 @@ from tokenizers import Tokenizer
 from tokenizers.processors import TemplateProcessing
 from transformers import PreTrainedTokenizerFast
 
+from ..encoder.pretrained import load_pretrained
+from ..encoder.windows import WindowMaker
 from ..errors import MetaphorError
-from ..tagger.encoders import load_pretrained
-from ..tagger.windows import WindowMaker
 from .variants import TOKEN
 
 # Latin letters and common signs stay, seen or not, so that any word can still be spelled.

@@ -1,4 +1,4 @@
-"""Loading the pretrained encoder that a tagger starts from."""
+"""The encoder and head that a tagger starts from."""
 
 from pathlib import Path
 from typing import Any
@@ -6,25 +6,16 @@ from typing import Any
 import numpy as np
 import torch
 from tokenizers import Tokenizer
-from transformers import AutoConfig, AutoModel, AutoTokenizer, PretrainedConfig
+from transformers import AutoConfig, AutoModel
 
-from ..errors import MetaphorError
+from ..encoder.graph import HEAD, read_weights
+from ..encoder.pretrained import load_pretrained
 from ..model_folder import ModelFolder, is_model_folder
 from .decisions import CONTENT, METAPHOR
-from .graph import HEAD, read_weights
 from .runtime import GRAPH_FILE, TOKENIZER_FILE, score_offset
-from .windows import WINDOW_PIECES
-
-_ROBERTA_TYPES = ("roberta", "xlm-roberta", "camembert")
-_ENCODER_TYPES = ("bert", *_ROBERTA_TYPES)
 
 # The weights and bias of the layer that gives two logits a piece.
 Head = tuple[np.ndarray, np.ndarray]
-
-
-def first_position(config: PretrainedConfig) -> int:
-    """RoBERTa numbers its positions from just after the padding piece."""
-    return config.pad_token_id + 1 if config.model_type in _ROBERTA_TYPES else 0
 
 
 def load_encoder(name: str, lang: str, overrides: dict[str, Any]) -> tuple[Any, Tokenizer, Head]:
@@ -38,22 +29,6 @@ def load_encoder(name: str, lang: str, overrides: dict[str, Any]) -> tuple[Any, 
     # Few words are metaphors. And until tags teach otherwise, every word is worth judging.
     bias[METAPHOR], bias[CONTENT] = -2.0, 0.1
     return encoder, tokenizer, (weights, bias)
-
-
-def load_pretrained(name: str, overrides: dict[str, Any]) -> tuple[Any, Tokenizer]:
-    config = AutoConfig.from_pretrained(name, **overrides)
-    if config.model_type not in _ENCODER_TYPES:
-        raise MetaphorError(
-            f"{name} is a {config.model_type!r} model. "
-            f"Use an encoder of one of these types: {', '.join(_ENCODER_TYPES)}."
-        )
-    positions = config.max_position_embeddings - first_position(config)
-    if positions < WINDOW_PIECES:
-        raise MetaphorError(
-            f"{name} reads {positions} pieces at most. Use an encoder that reads {WINDOW_PIECES}."
-        )
-    encoder = AutoModel.from_pretrained(name, config=config, dtype=torch.float32)
-    return encoder, AutoTokenizer.from_pretrained(name).backend_tokenizer
 
 
 def _load_exported(

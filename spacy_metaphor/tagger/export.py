@@ -6,17 +6,17 @@ import numpy as np
 from spacy.tokens import Doc
 from thinc.api import to_numpy
 
+from ..encoder.graph import HEAD, write_graph
+from ..encoder.pretrained import first_position
+from ..encoder.windows import WINDOW_PIECES
 from ..errors import MetaphorError
 from ..gold import word_targets
 from ..model_folder import ModelFolder
 from ..words import find_words
 from .decisions import CONTENT, METAPHOR
-from .encoders import first_position
-from .graph import HEAD, write_graph
 from .runtime import GRAPH_FILE, TOKENIZER_FILE, TransformerMethod
 from .trainable import MetaphorTagger
 from .transformer import TransformerTagger
-from .windows import WINDOW_PIECES
 
 # What it takes to build the encoder again for fine-tuning.
 _ENCODER_SETTINGS = (

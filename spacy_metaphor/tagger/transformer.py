@@ -24,12 +24,13 @@ from thinc.types import ArgsKwargs
 from torch.nn.utils import parameters_to_vector, vector_to_parameters
 from transformers import PreTrainedTokenizerFast
 
+from ..encoder.pretrained import first_position
+from ..encoder.windows import WINDOW_PIECES, WindowMaker, Windows
 from ..errors import MetaphorError
 from ..languages import shipped_model
 from ..words import Words
 from .decisions import sigmoid
-from .encoders import first_position, load_encoder
-from .windows import WINDOW_PIECES, WindowMaker, Windows
+from .encoders import load_encoder
 
 # Telling content words is the easier job, and should not crowd out the other.
 _LOSS_WEIGHTS = np.array([1.0, 0.3])

@@ -164,7 +164,7 @@ def test_render_keeps_text_as_text(nlp):
     ("lang", "config", "message"),
     [
         ("de", {}, "en, et, pl"),
-        ("en", {"method": "magic"}, "method='transformer'"),
+        ("en", {"method": "magic"}, "transformer, wordnet"),
         ("en", {"variant": "big"}, "Leave `variant` out"),
         ("en", {"scope": "verbs"}, "'content'"),
         ("et", {"scope": "all"}, "scope='content'"),

@@ -9,8 +9,8 @@ from spacy_metaphor.datasets.corpus import gold_doc, read_docs, read_examples, w
 from spacy_metaphor.distillation.teaching import read_shard
 from spacy_metaphor.distillation.text import HeldOut
 from spacy_metaphor.distillation.variants import WordSwapper
-from spacy_metaphor.tagger.encoders import load_pretrained
-from spacy_metaphor.tagger.windows import WindowMaker
+from spacy_metaphor.encoder.pretrained import load_pretrained
+from spacy_metaphor.encoder.windows import WindowMaker
 
 BLANK = spacy.blank("en")
 

@@ -67,14 +67,17 @@ class WindowMaker:
         return ids[:_WORD_PIECES] or self.brackets[1:]
 
     def __call__(self, batch: Sequence[Words]) -> Windows:
+        return self.from_sentences(
+            [words.texts[start:end] for words in batch for start, end in find_sentences(words)]
+        )
+
+    def from_sentences(self, sentences: Sequence[Sequence[str]]) -> Windows:
         pieces: list[list[int]] = []
         lengths: list[int] = []
-        for words in batch:
-            doc_pieces = list(map(self.pieces, words.texts))
-            sizes = list(map(len, doc_pieces))
-            for start, end in find_sentences(words):
-                lengths.extend(size + 2 for size in _cut_evenly(sizes[start:end]))
-            pieces += doc_pieces
+        for sentence in sentences:
+            own = list(map(self.pieces, sentence))
+            lengths.extend(size + 2 for size in _cut_evenly(list(map(len, own))))
+            pieces += own
         ends = np.cumsum(lengths, dtype=np.int64)
         starts = ends - lengths
         in_word = np.ones(sum(lengths), dtype=bool)
@@ -85,7 +88,7 @@ class WindowMaker:
         word_lengths = np.array(list(map(len, pieces)))
         capitals = np.zeros_like(ids)
         if self._loses_case:
-            upper = [text[0].isupper() for words in batch for text in words.texts]
+            upper = [text[0].isupper() for sentence in sentences for text in sentence]
             capitals[in_word] = np.repeat(upper, word_lengths)
         return Windows(ids, capitals, np.array(lengths), in_word, word_lengths)
 

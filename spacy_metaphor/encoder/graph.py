@@ -1,4 +1,4 @@
-"""The int8 ONNX graph of a BERT-style tagger: written from weights, and read back into them.
+"""The int8 ONNX graph of a BERT-style encoder: written from weights, and read back into them.
 
 Activations are scaled to 8 bits piece by piece. That needs no calibration text, and keeps a
 window's scores the same whatever shares its run, which one scale for a whole batch would not.
@@ -29,11 +29,19 @@ Quantized = tuple[str, str]
 def write_graph(weights: dict[str, np.ndarray], config: dict[str, Any], position: int) -> bytes:
     """`position` is the row of the position table at which a window starts."""
     graph = _GraphWriter(weights, config)
-    states = graph.embeddings(position)
-    for layer in range(config["num_hidden_layers"]):
-        states = graph.layer(states, f"encoder.layer.{layer}")
-    logits = graph.op("Gemm", states, *graph.stored(HEAD, "weight", "bias"), transB=1)
-    return graph.finish(graph.reshape_by_window(logits, 2))
+    states = graph.all_layers(position)[-1]
+    return graph.finish(
+        graph.op("Gemm", states, *graph.stored(HEAD, "weight", "bias"), transB=1), 2
+    )
+
+
+def write_vector_graph(
+    weights: dict[str, np.ndarray], config: dict[str, Any], position: int, layers: int
+) -> bytes:
+    """A graph that gives the sum of the last `layers` layers' states."""
+    graph = _GraphWriter(weights, config)
+    total = graph.op("Sum", *graph.all_layers(position)[-layers:])
+    return graph.finish(total, config["hidden_size"])
 
 
 def read_weights(graph_bytes: bytes) -> dict[str, np.ndarray]:
@@ -92,6 +100,12 @@ class _GraphWriter:
     def reshape_by_window(self, states: str, *last_axes: int) -> str:
         shape = self.op("Concat", self._window_shape, self.constant(list(last_axes)), axis=0)
         return self.op("Reshape", states, shape)
+
+    def all_layers(self, position: int) -> list[str]:
+        states = [self.embeddings(position)]
+        for layer in range(self._config["num_hidden_layers"]):
+            states.append(self.layer(states[-1], f"encoder.layer.{layer}"))
+        return states[1:]
 
     def embeddings(self, position: int) -> str:
         name = "embeddings.word_embeddings.weight"
@@ -181,7 +195,8 @@ class _GraphWriter:
         )
         return self.op("Mul", product, steps)
 
-    def finish(self, logits: str) -> bytes:
+    def finish(self, states: str, width: int) -> bytes:
+        output = self.reshape_by_window(states, width)
         axes = ["windows", "pieces"]
         graph = helper.make_graph(
             self._nodes,
@@ -190,7 +205,7 @@ class _GraphWriter:
                 helper.make_tensor_value_info(name, TensorProto.INT64, axes)
                 for name in ("ids", "capitals")
             ],
-            [helper.make_tensor_value_info(logits, TensorProto.FLOAT, [*axes, 2])],
+            [helper.make_tensor_value_info(output, TensorProto.FLOAT, [*axes, width])],
             [numpy_helper.from_array(array, name) for name, array in self._tensors.items()],
         )
         opsets = [helper.make_opsetid("", 18), helper.make_opsetid(_MICROSOFT, 1)]

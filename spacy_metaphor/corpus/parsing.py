@@ -1,0 +1,66 @@
+"""The parsing job: a batch of text goes out, and comes back as a `DocBin` with lemmas and parse."""
+
+import hashlib
+import threading
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+import spacy
+from spacy.language import Language
+from spacy.tokens import Doc, DocBin
+from thinc.api import NumpyOps, get_current_ops, set_current_ops
+from threadpoolctl import threadpool_limits
+
+from ..errors import MetaphorError
+
+ATTRIBUTES = ("LEMMA", "POS", "TAG", "MORPH", "HEAD", "DEP")
+_UNUSED_PIPES = ("ner", "textcat", "textcat_multilabel", "spancat", "entity_linker", "metaphor")
+# A spaCy vocabulary never forgets a word.
+_MOST_STRINGS = 400_000
+_one_at_a_time = threading.Lock()
+
+
+@lru_cache(maxsize=1)
+def load_parser(name: str) -> Language:
+    """This process's copy of a pipeline, without the components that pairs do not need."""
+    usual_ops = get_current_ops()
+    # NumPy's matrix products are up to three times as quick as those that Thinc brings.
+    set_current_ops(NumpyOps(use_blis=False))
+    try:
+        return spacy.load(name, exclude=_UNUSED_PIPES)
+    except OSError as error:
+        raise MetaphorError(
+            f"{name} is not a spaCy pipeline. Give a pipeline's folder, or the name of an "
+            "installed one, such as en_core_web_sm."
+        ) from error
+    finally:
+        set_current_ops(usual_ops)
+
+
+def fingerprint(nlp: Language) -> str:
+    return hashlib.sha256(nlp.to_bytes(exclude=["vocab", "tokenizer", "meta"])).hexdigest()
+
+
+@dataclass(frozen=True)
+class ParsingJob:
+    pipeline: str
+
+    def __call__(self, batch: Sequence[str | bytes]) -> tuple[int, bytes]:
+        """The number of tokens, and the parsed docs. Bytes are docs with tokens of their own."""
+        # Other processes have the other cores.
+        with _one_at_a_time, threadpool_limits(1):
+            if len(load_parser(self.pipeline).vocab.strings) > _MOST_STRINGS:
+                load_parser.cache_clear()
+            nlp = load_parser(self.pipeline)
+            given = [Doc(nlp.vocab).from_bytes(part) for part in batch if isinstance(part, bytes)]
+            # Line ends confuse a parser, and nothing that is learned from a corpus needs offsets.
+            unparsed: list[str | Doc] = [
+                " ".join(part.split()) for part in batch if isinstance(part, str)
+            ]
+            unparsed += [doc for doc in given if not doc.has_annotation("DEP")]
+            docs = [doc for doc in given if doc.has_annotation("DEP")]
+            # About 3,000 tokens a step keep the activations in the processor's cache.
+            step = max(1, 15_000 * len(batch) // max(1, sum(map(len, batch))))
+            docs += nlp.pipe(unparsed, batch_size=step)
+            return sum(map(len, docs)), DocBin(ATTRIBUTES, docs=docs).to_bytes()

@@ -1,0 +1,1 @@
+"""Static and contextual vectors, shared by the pair methods."""

@@ -1,0 +1,71 @@
+"""Estonian. Vabamorf, from EstNLTK, gives the forms."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+from spacy.tokens import Token
+
+from ..errors import needs_extra
+from .profile import Profile
+
+_SHORTEST_COMPOUND_HEAD = 4
+_LONGEST_COMPOUND = 40
+_VABAMORF_CLASSES = {"VERB": "V", "AUX": "V", "NOUN": "S", "ADJ": "ACU"}
+_CASES = {
+    "Nom": "n", "Gen": "g", "Par": "p", "Ill": "ill", "Add": "ill", "Ine": "in", "Ela": "el",
+    "All": "all", "Ade": "ad", "Abl": "abl", "Tra": "tr", "Ter": "ter", "Ess": "es", "Abe": "ab",
+    "Com": "kom",
+}  # fmt: skip
+
+
+class Estonian(Profile):
+    auxiliaries = frozenset({"olema", "võima", "pidama", "saama", "tohtima", "ei", "ära"})
+
+    def __init__(self) -> None:
+        super().__init__("et")
+
+    def with_particle(self, verb: str, particle: str) -> str:
+        return f"{particle} {verb}"
+
+    def stand_ins(self, lemma: str) -> Iterator[str]:
+        yield lemma
+        *particles, last = lemma[-_LONGEST_COMPOUND:].split(" ")
+        if particles:
+            yield last
+        # A compound is a kind of its last part: "hinnatõus" is a "tõus".
+        yield from (last[start:] for start in range(3, len(last) - _SHORTEST_COMPOUND_HEAD + 1))
+
+    def ends_in_verb(self, last_word: str) -> bool:
+        return last_word.endswith("ma")
+
+    def read_phrase(self, word: str, noun: str, relation: str | None) -> tuple[str, str, str]:
+        return word, noun, relation or ("object" if self.ends_in_verb(word) else "adjective")
+
+    def inflect(self, lemma: str, like: Token) -> str | None:
+        if like.pos_ not in _VABAMORF_CLASSES:
+            return lemma
+        *particles, last = lemma.split()
+        forms = _forms_of(like.lower_, _VABAMORF_CLASSES[like.pos_])
+        # "jõe" and "vana" spell several cases, which other words tell apart.
+        number = "pl" if "Plur" in like.morph.get("Number", []) else "sg"
+        tagged = [f"{number} {_CASES.get(case)}" for case in like.morph.get("Case", [])]
+        for form in tagged if tagged and like.pos_ != "VERB" else forms:
+            if made := _synthesize(last, form):
+                return " ".join([*particles, made])
+        return None if forms and forms != ("",) else lemma
+
+
+@lru_cache(maxsize=20_000)
+def _forms_of(word: str, classes: str) -> tuple[str, ...]:
+    with needs_extra("et"):
+        from estnltk.vabamorf.morf import analyze
+
+    readings = analyze([word], disambiguate=False, propername=False)[0]["analysis"]
+    return tuple(reading["form"] for reading in readings if reading["partofspeech"] in classes)
+
+
+@lru_cache(maxsize=50_000)
+def _synthesize(lemma: str, form: str) -> str | None:
+    from estnltk.vabamorf.morf import synthesize
+
+    return next(iter(synthesize(lemma, form)), None) if form else None
