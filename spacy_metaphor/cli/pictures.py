@@ -1,0 +1,87 @@
+"""`spacy-metaphor pictures` and `picture-sets`"""
+
+from collections.abc import Iterable
+from contextlib import ExitStack
+from pathlib import Path
+
+import typer
+from tqdm import tqdm
+
+from ..corpus.highlighting import printable
+from ..corpus.picture_folders import Picture, find_pictures, opened_folder
+from ..datasets.picture_sets import read_picture_sets
+from ..datasets.translations import open_wordnet
+from ..errors import MetaphorError
+from ..files import refuse_to_overwrite, written_whole
+
+WEIGHTS = "timm/resnet18.a1_in1k"
+_OUTPUT = typer.Option(..., "--output", "-o", help="The table to write, an .npz file.")
+_WEIGHTS = typer.Option(WEIGHTS, help="A ResNet-18: its name on the hub, or a .safetensors file.")
+
+
+def pictures(
+    folders: list[Path] = typer.Argument(..., help="Folders, or .zip or .tar archives of them."),
+    output: Path = _OUTPUT,
+    weights: str = _WEIGHTS,
+) -> None:
+    """Turn pictures into one mean ResNet-18 vector for each word or phrase.
+
+    A picture's label is its subfolder's name, its own name, or its row in labels.csv.
+    """
+    _check_output(output, [*folders, Path(weights)])
+    left_out = _LeftOut()
+    with ExitStack() as stack:
+        opened = [stack.enter_context(opened_folder(folder)) for folder in folders]
+        found = [picture for folder in opened for picture in find_pictures(folder, left_out)]
+        _write(found, output, weights, left_out)
+
+
+def picture_sets(
+    mulberry: Path = typer.Option(..., help="Mulberry Symbols, as a folder or an archive."),
+    art4apps: Path = typer.Option(..., help="Art4Apps, likewise."),
+    openmoji: Path = typer.Option(..., help="The package openmoji, likewise."),
+    openclipart: Path = typer.Option(..., help="The folder png of openclipart-png."),
+    nltk_data: Path | None = typer.Option(None, help="A folder with NLTK's WordNet."),
+    output: Path = _OUTPUT,
+    weights: str = _WEIGHTS,
+) -> None:
+    """Make the shipped picture table from the four open sets."""
+    sources = [mulberry, art4apps, openmoji, openclipart]
+    _check_output(output, [*sources, Path(weights)])
+    with ExitStack() as stack:
+        opened = [stack.enter_context(opened_folder(source)) for source in sources]
+        found = read_picture_sets(open_wordnet(nltk_data), *opened)
+        _write(found, output, weights, _LeftOut())
+
+
+class _LeftOut:
+    count = 0
+
+    def __call__(self, error: MetaphorError) -> None:
+        self.count += 1
+        with tqdm.external_write_mode():
+            typer.echo(printable(f"Left out: {error}"), err=True)
+
+
+def _check_output(output: Path, inputs: Iterable[Path]) -> None:
+    refuse_to_overwrite(inputs, output)
+    if output.suffix.lower() != ".npz" or output.is_dir():
+        raise MetaphorError(f"{output} cannot be the output. Name a file that ends in .npz.")
+
+
+def _write(found: list[Picture], output: Path, weights: str, left_out: _LeftOut) -> None:
+    from ..visual.resnet import Embedder, mean_table
+
+    keys_of: dict[Path, list[str]] = {}
+    # A picture counts once, though it be reached by a link or through two of the folders.
+    for path, key in dict.fromkeys((picture.path.resolve(), picture.key) for picture in found):
+        keys_of.setdefault(path, []).append(key)
+    refuse_to_overwrite(keys_of, output)
+    embedder = Embedder(weights)
+    with tqdm(keys_of, unit="picture", leave=False, disable=None) as paths:
+        table = mean_table(keys_of, embedder.embed_files(paths, left_out))
+    with written_whole(output) as draft:
+        draft.write_bytes(table.to_bytes())
+    typer.echo(printable(f"Wrote {output}. Words and phrases: {len(table.keys):,}."), err=True)
+    if left_out.count:
+        raise MetaphorError(f"Pictures or rows left out: {left_out.count:,}. See above.")

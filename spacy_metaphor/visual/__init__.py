@@ -1,0 +1,1 @@
+"""The visual method: word and picture embeddings, fused."""
