@@ -4,21 +4,21 @@ import os
 import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from concurrent.futures import BrokenExecutor
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 
 import typer
-from spacy.language import Language
-from spacy.tokens import Doc
 from tqdm import tqdm
 
-from ..annotator import Annotator
+from ..cores import allowed_cores
 from ..corpus.annotation import (
     Annotated,
     AnnotationJob,
     PartResult,
+    count_batches,
     current_pipeline,
     join_parts,
     make_batches,
@@ -28,51 +28,11 @@ from ..corpus.decoding import STANDARD_INPUT
 from ..corpus.documents import Reading
 from ..corpus.highlighting import for_terminal, printable
 from ..corpus.jobs import Checkpoints, map_batches
-from ..corpus.outputs import Output
+from ..corpus.outputs import Columns, Output
 from ..errors import MetaphorError
-from .loading import blank_pipeline, last_detector, load_pipeline
+from .pipeline_choice import PipelineChoice
 
-_INPUT, _MODEL, _SCALE = "Reading", "Model", "Scale"
-
-
-@dataclass(frozen=True)
-class PipelineChoice:
-    """The options that pick the pipeline, from which each worker loads its own."""
-
-    lang: str | None
-    pipeline: str | None = None
-    model: str | None = None
-    scope: str | None = None
-    threshold: float | None = None
-    threads: int | None = None
-
-    def __call__(self) -> tuple[Language, Annotator]:
-        options = {"model": self.model, "threads": self.threads}
-        if self.pipeline is not None:
-            nlp = load_pipeline(self.pipeline)
-        elif self.lang is not None:
-            nlp = blank_pipeline(self.lang)
-        else:
-            raise MetaphorError("Give the text's language with --lang: en, et or pl.")
-        if self.lang is not None and self.lang.lower() != nlp.lang:
-            raise MetaphorError(f"The pipeline is for {nlp.lang!r}, but --lang is {self.lang!r}.")
-        if not any(isinstance(pipe, Annotator) for _, pipe in nlp.pipeline):
-            nlp.add_pipe("metaphor", config=options)
-        elif any(options.values()):
-            raise MetaphorError(
-                f"{self.pipeline} has its own detector. Leave out --model and --threads."
-            )
-        detector = last_detector(nlp)
-        if self.scope is not None:
-            detector.set_scope(self.scope)
-        if self.threshold is not None:
-            detector.set_options(
-                detector.scope, self.threshold, detector.prefix, detector.spans_key
-            )
-        return nlp, detector
-
-    def tokenize(self, text: str) -> Doc:
-        return current_pipeline(self).nlp.make_doc(text)
+_INPUT, _MODEL, _EXPLAINING, _SCALE = "Reading", "Model", "Explaining", "Scale"
 
 
 def annotate(
@@ -103,6 +63,14 @@ def annotate(
     pipeline: str | None = typer.Option(
         None, help="A spaCy pipeline. It gets our detector if it has none.", rich_help_panel=_MODEL
     ),
+    method: str | None = typer.Option(
+        None,
+        help="'transformer' (the default), or on a parse 'wordnet', 'visual' or 'hgfc'.",
+        rich_help_panel=_MODEL,
+    ),
+    variant: str | None = typer.Option(
+        None, help="One of the method's recipes. By default, its best.", rich_help_panel=_MODEL
+    ),
     model: Path | None = typer.Option(
         None, help="A folder made by `spacy-metaphor export`.", rich_help_panel=_MODEL
     ),
@@ -113,6 +81,17 @@ def annotate(
     ),
     threshold: float | None = typer.Option(
         None, help="The lowest score to flag. By default, 0.5.", rich_help_panel=_MODEL
+    ),
+    explain: bool = typer.Option(
+        False,
+        "--explain",
+        help="Add each metaphor's paraphrase, source and target domains, and novelty.",
+        rich_help_panel=_EXPLAINING,
+    ),
+    min_novelty: float | None = typer.Option(
+        None,
+        help="Explain, and keep only metaphors this fresh or more: 0 is worn, and 1 is new.",
+        rich_help_panel=_EXPLAINING,
     ),
     threads: int | None = typer.Option(
         None, min=1, help="How many cores to use. By default, all.", rich_help_panel=_SCALE
@@ -129,7 +108,9 @@ def annotate(
     if pipeline is not None and Path(pipeline).exists():
         pipeline = str(Path(pipeline).resolve())
     model_path = str(model.resolve()) if model else None
-    choice = PipelineChoice(lang, pipeline, model_path, scope, threshold, threads)
+    choice = PipelineChoice(
+        lang, pipeline, model_path, scope, threshold, threads, method, variant, explain, min_novelty
+    )
     tally: Counter[str] = Counter()
 
     def leave_out(error: MetaphorError) -> None:
@@ -155,11 +136,15 @@ def annotate(
         if target is None:
             _print(results, with_names=documents.count > 1)
         else:
-            target.write(_counted(results, tally), list(documents.meta_columns))
-            _tell(
+            details = current_pipeline(choice).model.get("details", [])
+            target.write(_counted(results, tally), Columns(list(documents.meta_columns), details))
+            summary = (
                 f"Wrote {output}. Documents: {documents.count:,}; words: {tally['words']:,}; "
-                f"metaphors: {tally['metaphors']:,}."
+                f"metaphors: {tally['metaphors']:,}"
             )
+            if min_novelty is not None:
+                summary += f"; filtered out by --min-novelty: {tally['filtered']:,}"
+            _tell(f"{summary}.")
     if tally["left out"]:
         raise MetaphorError(f"Rows or files left out: {tally['left out']:,}. See above.")
 
@@ -168,14 +153,29 @@ def _run(
     documents: Collection, choice: PipelineChoice, target: Output | None, scheduler: str | None
 ) -> Iterator[Annotated]:
     keep_docs = target is not None and target.needs_docs
-    job = AnnotationJob(choice, current_pipeline(choice).fingerprint, keep_docs)
-    checkpoints = Checkpoints(target.work_folder, job.fingerprint) if target else None
+    processes = 1
+    if choice.needs_parse and not scheduler:
+        # A parser runs on one core, whereas the detector alone does best with threads.
+        processes = min(
+            choice.threads or allowed_cores(), allowed_cores(), count_batches(documents.characters)
+        )
+    load = replace(choice, threads=1) if processes > 1 else choice
+    job = AnnotationJob(load, current_pipeline(choice).fingerprint, keep_docs, choice.min_novelty)
+    checkpoints = Checkpoints(target.work_folder, job.settings) if target else None
     batches = make_batches(documents, choice.tokenize)
-    results = map_batches(job, batches, scheduler=scheduler, checkpoints=checkpoints)
+    results = map_batches(
+        job, batches, processes=processes, scheduler=scheduler, checkpoints=checkpoints
+    )
     # A bar would garble text that is printed to the same terminal.
     if sys.stderr.isatty() and (target or not sys.stdout.isatty()):
         results = _with_progress(results, documents.characters)
-    yield from join_parts(documents, chain.from_iterable(results))
+    try:
+        yield from join_parts(documents, chain.from_iterable(results))
+    except BrokenExecutor as error:
+        raise MetaphorError(
+            "A worker process died, perhaps for lack of memory. Run the command again with "
+            f"--threads {max(1, processes // 2)}."
+        ) from error
     if checkpoints and checkpoints.reused:
         _tell(f"Went on from an interrupted run. Batches reused: {checkpoints.reused:,}.")
 
@@ -192,7 +192,12 @@ def _with_progress(
 
 def _counted(results: Iterable[Annotated], tally: Counter[str]) -> Iterator[Annotated]:
     for result in results:
-        tally.update(words=result.record["words"], metaphors=len(result.record["metaphors"]))
+        record = result.record
+        tally.update(
+            words=record["words"],
+            metaphors=len(record["metaphors"]),
+            filtered=len(record.get("filtered_out", ())),
+        )
         yield result
 
 

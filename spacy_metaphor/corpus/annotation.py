@@ -12,19 +12,23 @@ import spacy
 import srsly
 from spacy.language import Language
 from spacy.tokens import Doc
+from threadpoolctl import threadpool_limits
 
 from .. import __version__
 from ..annotator import Annotator
-from ..component import MetaphorDetector
 from ..errors import MetaphorError
 from .documents import Document, doc_to_bytes
+from .novelty import keep_fresh, unflag_filtered
 from .parts import Tokenizer, cut_text
-from .records import FORMAT_VERSION, ModelInfo, Record, make_record
+from .provenance import describe_model
+from .records import FORMAT_VERSION, Record, make_record
 
 PART_CHARACTERS = 20_000
 # A few seconds' work: enough to fill the model's runs, and little to lose to an interruption.
 BATCH_CHARACTERS = 300_000
 _BATCH_PARTS = 5_000
+# Steps of this size keep a parser's activations in the processor's cache.
+_PARSER_STEP_CHARACTERS = 15_000
 # A spaCy vocabulary never forgets a word. A memory zone would, but turns off the tokenizer's cache.
 _MOST_NEW_STRINGS = 100_000
 _KEPT_ANNOTATION = ("LEMMA", "POS", "TAG", "MORPH")
@@ -48,26 +52,12 @@ class Pipeline:
     def __init__(self, load: Loader) -> None:
         self.load = load
         self.nlp, self.detector = load()
-        self.model = self._describe()
+        self.model = describe_model(self.nlp, self.detector)
         self.fingerprint = self._hash()
         self._most_strings = len(self.nlp.vocab.strings) + _MOST_NEW_STRINGS
 
     def is_bloated(self) -> bool:
         return len(self.nlp.vocab.strings) > self._most_strings
-
-    def _describe(self) -> ModelInfo:
-        detector = self.detector
-        if isinstance(detector, MetaphorDetector):
-            meta = {**detector.method.folder.meta, "method": detector.method.name}
-        else:
-            meta = {**self.nlp.meta, "method": self.nlp.get_pipe_meta(detector.name).factory}
-        return ModelInfo(
-            name=meta["name"],
-            version=meta["version"],
-            method=meta["method"],
-            threshold=float(detector.threshold),
-            scope=detector.scope,
-        )
 
     def _hash(self) -> str:
         options = [
@@ -108,6 +98,12 @@ class AnnotationJob:
     load: Loader
     fingerprint: str
     keep_docs: bool
+    min_novelty: float | None = None
+
+    @property
+    def settings(self) -> str:
+        """All that a batch's result depends on, beside the batch and the output's format."""
+        return f"{self.fingerprint} {self.min_novelty}"
 
     def __call__(self, batch: Sequence[Part]) -> list[PartResult]:
         with _one_at_a_time:
@@ -117,18 +113,30 @@ class AnnotationJob:
                     "The model has changed, or a worker has another one. Every machine needs the "
                     "same model and the same versions of spaCy and spacy-metaphor."
                 )
-            docs = _run(pipeline.nlp, [content for _, content in batch])
-            return [
-                (
-                    number,
-                    make_record(doc, "", {}, pipeline.model, pipeline.detector.prefix),
-                    doc_to_bytes(doc) if self.keep_docs else None,
-                )
-                for (number, _), doc in zip(batch, docs, strict=True)
-            ]
+            contents = [content for _, content in batch]
+            step = _parser_step(contents) if "details" in pipeline.model else None
+            # Other processes have the other cores.
+            with threadpool_limits(1, "blas"):
+                docs = _run(pipeline.nlp, contents, step)
+                return [
+                    self._result(number, doc, pipeline)
+                    for (number, _), doc in zip(batch, docs, strict=True)
+                ]
+
+    def _result(self, number: int, doc: Doc, pipeline: Pipeline) -> PartResult:
+        record = make_record(doc, "", {}, pipeline.model, pipeline.detector.prefix)
+        if self.min_novelty is not None:
+            keep_fresh(record, self.min_novelty)
+            if self.keep_docs:
+                unflag_filtered(doc, record, pipeline.detector)
+        return number, record, doc_to_bytes(doc) if self.keep_docs else None
 
 
-def _run(nlp: Language, contents: Sequence[str | bytes]) -> Iterator[Doc]:
+def _parser_step(contents: Sequence[str | bytes]) -> int:
+    return max(1, _PARSER_STEP_CHARACTERS * len(contents) // max(1, sum(map(len, contents))))
+
+
+def _run(nlp: Language, contents: Sequence[str | bytes], step: int | None) -> Iterator[Doc]:
     """The pipeline's own tagger does not overrule lemmas and tags that came with the input."""
     inputs: list[str | Doc] = []
     given: dict[int, Any] = {}
@@ -141,9 +149,14 @@ def _run(nlp: Language, contents: Sequence[str | bytes]) -> Iterator[Doc]:
         names: list[int | str] = [name for name in _KEPT_ANNOTATION if doc.has_annotation(name)]
         if names and len(doc):
             given[index] = names, doc.to_array(names)
-    for index, doc in enumerate(nlp.pipe(inputs)):
+    for index, doc in enumerate(nlp.pipe(inputs, batch_size=step)):
         is_intact = index in given and len(given[index][1]) == len(doc)  # No tokens were merged.
         yield doc.from_array(*given[index]) if is_intact else doc
+
+
+def count_batches(characters: int) -> int:
+    """About how many `make_batches` gives."""
+    return 1 + characters // BATCH_CHARACTERS
 
 
 def make_batches(documents: Iterable[Document], tokenize: Tokenizer) -> Iterator[list[Part]]:
@@ -177,6 +190,8 @@ def join_parts(documents: Iterable[Document], results: Iterable[PartResult]) -> 
                 metaphor["start"] += offset
                 metaphor["end"] += offset
             whole["metaphors"] += part["metaphors"]
+            if "filtered_out" in part:
+                whole["filtered_out"] += [(a + offset, b + offset) for a, b in part["filtered_out"]]
             offset += len(part["text"])
             part["judged"].clear()  # The shifted copy is all that a novel has room for.
         whole["text"] = "".join(part["text"] for part in records)

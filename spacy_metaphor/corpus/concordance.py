@@ -1,6 +1,7 @@
 """The concordance: one row a metaphor, with the text on each side of it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
 
 from .records import Record
 from .spreadsheets import Cell, unique_name
@@ -9,23 +10,31 @@ COLUMNS = ("doc_id", "start", "end", "left", "word", "right", "score", "lemma", 
 CONTEXT_CHARACTERS = 80
 
 
-def concordance_header(meta_columns: Sequence[str]) -> list[str]:
+def concordance_header(meta_columns: Sequence[str], details: Sequence[str] = ()) -> list[str]:
     """A metadata column that shares a name with one of ours is numbered: `score_2`."""
-    header = list(COLUMNS)
+    header = [*COLUMNS, *details]
     for column in meta_columns:
         header.append(unique_name(column, header))
     return header
 
 
-def concordance_rows(record: Record, meta_columns: Sequence[str]) -> Iterator[list[Cell]]:
+def concordance_rows(
+    record: Record, meta_columns: Sequence[str], details: Sequence[str] = ()
+) -> Iterator[list[Cell]]:
     meta = [record["meta"].get(column, "") for column in meta_columns]
     for metaphor in record["metaphors"]:
         start, end = metaphor["start"], metaphor["end"]
         left, right = context(record["text"], start, end)
         yield [
             *(record["doc_id"], start, end, left, metaphor["word"], right),
-            *(metaphor["score"], metaphor["lemma"], metaphor["pos"], *meta),
+            *(metaphor["score"], metaphor["lemma"], metaphor["pos"]),
+            *detail_cells(metaphor, details),
+            *meta,
         ]
+
+
+def detail_cells(metaphor: Mapping[str, Any], details: Sequence[str]) -> Iterator[Cell]:
+    return map(metaphor.get, details)
 
 
 def context(text: str, start: int, end: int, width: int = CONTEXT_CHARACTERS) -> tuple[str, str]:

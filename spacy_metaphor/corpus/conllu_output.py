@@ -7,23 +7,20 @@ from typing import Any
 from spacy.tokens import Doc, Span, Token
 from spacy.vocab import Vocab
 
+from ..display import DETAILS
 from ..words import find_sentences, find_words
 from .annotation import Annotated
+from .records import Record
 from .treebanks import SOURCE_SENTENCES, syntactic_words
 
-_OUR_KEYS = ("Metaphor", "Metaphoricity")
+_DETAIL_KEYS = {name: f"Metaphor{name.title()}" for name in DETAILS}
+_OUR_KEYS = ("Metaphor", "Metaphoricity", *_DETAIL_KEYS.values())
 
 
 def as_conllu(annotated: Annotated) -> Iterator[str]:
     """The document's sentences. One with no words has none."""
     record = annotated.record
-    # As on a `Doc`, a hyphenated word's first token stands for it.
-    marks = {
-        start: {"Metaphor": "No", "Metaphoricity": str(score)}
-        for start, _, score in record["judged"]
-    }
-    for metaphor in record["metaphors"]:
-        marks[metaphor["start"]]["Metaphor"] = "Yes"
+    marks = _marks(record)
     doc_id = _one_line(record["doc_id"])
     comments = {"newdoc id": doc_id} | {
         f"meta::{column.replace('=', '_')}": _one_line(value)
@@ -45,6 +42,24 @@ def as_conllu(annotated: Annotated) -> Iterator[str]:
                 word["misc"] = marks.get(offset + token.idx, {}) | misc or None
             yield sentence.serialize()
         offset += len(doc.text)
+
+
+def _marks(record: Record) -> dict[int, dict[str, str]]:
+    """By offset. As on a `Doc`, a hyphenated word's first token stands for it."""
+    marks = {
+        start: {"Metaphor": "No", "Metaphoricity": str(score)}
+        for start, _, score in record["judged"]
+    }
+    for start, _ in record.get("filtered_out", ()):
+        marks[start]["Metaphor"] = "FilteredOut"
+    for metaphor in record["metaphors"]:
+        mark = marks[metaphor["start"]]
+        mark["Metaphor"] = "Yes"
+        for name, key in _DETAIL_KEYS.items():
+            if (value := metaphor.get(name)) is not None:
+                # A bar would end the value. UD writes it so in SpacesAfter.
+                mark[key] = _one_line(str(value)).replace("|", r"\p")
+    return marks
 
 
 def _as_read(doc: Doc) -> list[tuple[Any, list[Token]]]:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from html import escape
 
+from ..display import describe_details
 from .records import Metaphor, Record
 
 # All control characters but the tab and the line feed.
@@ -36,7 +37,12 @@ def printable(text: str) -> str:
 
 def for_terminal(record: Record, colour: bool) -> str:
     pattern = "\x1b[30;43m{}\x1b[0m" if colour else "[{}]"
-    return _marked(record, printable, lambda word, _: pattern.format(word))
+
+    def mark(word: str, found: Metaphor) -> str:
+        details = printable(describe_details(found))
+        return pattern.format(word) + (details and f" {{{details}}}")
+
+    return _marked(record, printable, mark)
 
 
 def as_page(records: Iterable[Record]) -> Iterator[str]:
@@ -44,15 +50,20 @@ def as_page(records: Iterable[Record]) -> Iterator[str]:
     for record in records:
         facts = [f"{column}: {value}" for column, value in record["meta"].items() if value]
         facts.append(f"{len(record['metaphors']):,} of {record['words']:,} words flagged")
-        text = _marked(
-            record, escape, lambda word, found: f'<mark title="{found["score"]:.2f}">{word}</mark>'
-        )
+        if (min_novelty := record["model"].get("min_novelty")) is not None:
+            facts.append(f"only those with a novelty of {min_novelty:g} or more")
+        text = _marked(record, escape, _with_tooltip)
         yield (
             f'<article lang="{escape(record["lang"])}">\n<h2>{escape(record["doc_id"])}</h2>\n'
             f'<p class="about">{escape(" · ".join(facts))}</p>\n'
             f'<div class="text">{text}</div>\n</article>\n'
         )
     yield "</body>\n</html>\n"
+
+
+def _with_tooltip(word: str, found: Metaphor) -> str:
+    hint = "; ".join(filter(None, [f"{found['score']:.2f}", describe_details(found)]))
+    return f'<mark title="{escape(hint)}">{word}</mark>'
 
 
 def _marked(

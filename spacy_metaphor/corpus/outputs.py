@@ -7,6 +7,7 @@ import shutil
 from collections.abc import Callable, Iterable, Sequence
 from itertools import chain
 from pathlib import Path
+from typing import NamedTuple
 
 from ..errors import MetaphorError
 from ..files import refuse_to_overwrite
@@ -23,12 +24,17 @@ Results = Iterable[Annotated]
 _LINE_BREAKS = re.compile("[\x85\u2028\u2029]")
 
 
-def _write_concordance(path: Path, results: Results, columns: Sequence[str]) -> None:
-    rows = (row for result in results for row in concordance_rows(result.record, columns))
-    write_table(path, concordance_header(columns), rows)
+class Columns(NamedTuple):
+    meta: Sequence[str]
+    details: Sequence[str]
 
 
-def _write_json_lines(path: Path, results: Results, columns: Sequence[str]) -> None:
+def _write_concordance(path: Path, results: Results, columns: Columns) -> None:
+    rows = (row for result in results for row in concordance_rows(result.record, *columns))
+    write_table(path, concordance_header(*columns), rows)
+
+
+def _write_json_lines(path: Path, results: Results, columns: Columns) -> None:
     lines = (json.dumps(result.record, ensure_ascii=False) for result in results)
     _write_text(
         path,
@@ -36,15 +42,15 @@ def _write_json_lines(path: Path, results: Results, columns: Sequence[str]) -> N
     )
 
 
-def _write_page(path: Path, results: Results, columns: Sequence[str]) -> None:
+def _write_page(path: Path, results: Results, columns: Columns) -> None:
     _write_text(path, as_page(result.record for result in results))
 
 
-def _write_conllu(path: Path, results: Results, columns: Sequence[str]) -> None:
+def _write_conllu(path: Path, results: Results, columns: Columns) -> None:
     _write_text(path, chain.from_iterable(map(as_conllu, results)))
 
 
-def _write_doc_bin(path: Path, results: Results, columns: Sequence[str]) -> None:
+def _write_doc_bin(path: Path, results: Results, columns: Columns) -> None:
     write_doc_bin(path, results)
 
 
@@ -53,7 +59,7 @@ def _write_text(path: Path, pieces: Iterable[str]) -> None:
         file.writelines(pieces)
 
 
-_WRITERS: dict[str, Callable[[Path, Results, Sequence[str]], None]] = {
+_WRITERS: dict[str, Callable[[Path, Results, Columns], None]] = {
     ".csv": _write_concordance,
     ".xlsx": _write_concordance,
     ".jsonl": _write_json_lines,
@@ -75,12 +81,12 @@ class Output:
         self.work_folder = path.with_name(f".{path.name}.unfinished")
         self.needs_docs = self._type in (".conllu", ".spacy")
 
-    def write(self, results: Results, meta_columns: Sequence[str]) -> None:
+    def write(self, results: Results, columns: Columns) -> None:
         self.work_folder.mkdir(parents=True, exist_ok=True)
         # In the work folder, a killed run's draft is cleared away by the next run.
         draft = self.work_folder / f"{os.getpid()}{self._type}"
         try:
-            _WRITERS[self._type](draft, results, meta_columns)
+            _WRITERS[self._type](draft, results, columns)
             draft.replace(self.path)
         finally:
             draft.unlink(missing_ok=True)

@@ -5,17 +5,22 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from math import isnan
 from pathlib import Path
-from typing import Any
+from typing import Any, NotRequired, cast
 
 from spacy.tokens import Doc
 from typing_extensions import TypedDict  # Before Python 3.12, pydantic accepts only this one.
 
 from ..attributes import FLAG, SCORE, read_values
+from ..display import DETAILS, read_details
 from ..errors import MetaphorError, refuse_newer_format
 from ..files import find_files, open_text
 from ..words import find_words, has_letter
 
-FORMAT_VERSION = 1
+# A record has the oldest format that holds it. A reader of format 1 would take a filtered record's
+# metaphors for all that the model found.
+PLAIN_FORMAT = 1
+FILTERED_FORMAT = 2
+FORMAT_VERSION = FILTERED_FORMAT
 _SCORE_DIGITS = 4
 _REMEDY = "Give a .jsonl file written by `spacy-metaphor annotate`."
 
@@ -29,6 +34,12 @@ class Metaphor(TypedDict):
     score: float
     lemma: str | None
     pos: str | None
+    # Only those that the model's `details` name.
+    paraphrase: NotRequired[str | None]
+    source: NotRequired[str | None]
+    target: NotRequired[str | None]
+    novelty: NotRequired[float | None]
+    argument: NotRequired[str | None]
 
 
 class ModelInfo(TypedDict):
@@ -37,6 +48,9 @@ class ModelInfo(TypedDict):
     method: str
     threshold: float
     scope: str
+    variant: NotRequired[str]
+    details: NotRequired[list[str]]
+    min_novelty: NotRequired[float]
 
 
 class Record(TypedDict):
@@ -52,6 +66,8 @@ class Record(TypedDict):
     judged: list[tuple[int, int, float]]
     metaphors: list[Metaphor]
     model: ModelInfo
+    # The start and end of each flagged word that `min_novelty` kept out of `metaphors`.
+    filtered_out: NotRequired[list[tuple[int, int]]]
 
 
 def make_record(
@@ -74,18 +90,20 @@ def make_record(
         judged.append((start, end, score))
         if any(flags[first:stop]):
             tokens = doc[first:stop]
-            metaphors.append(
-                Metaphor(
-                    start=start,
-                    end=end,
-                    word=text[start:end],
-                    score=score,
-                    lemma="".join(token.lemma_ for token in tokens) or None,
-                    pos=tokens.root.pos_ or None,
-                )
+            details = read_details(tokens, model.get("details", ()), prefix)
+            if details.get("novelty") is not None:
+                details["novelty"] = round(float(details["novelty"]), _SCORE_DIGITS)
+            found = Metaphor(
+                start=start,
+                end=end,
+                word=text[start:end],
+                score=score,
+                lemma="".join(token.lemma_ for token in tokens) or None,
+                pos=tokens.root.pos_ or None,
             )
+            metaphors.append(cast(Metaphor, {**found, **details}))
     return Record(
-        format=FORMAT_VERSION,
+        format=PLAIN_FORMAT,
         doc_id=doc_id,
         lang=doc.lang_,
         text=text,
@@ -95,6 +113,12 @@ def make_record(
         metaphors=metaphors,
         model=model,
     )
+
+
+def detail_names(models: Iterable[ModelInfo]) -> list[str]:
+    """The details that any of the models gives, in the order of their columns."""
+    given = {name for model in models for name in model.get("details", ())}
+    return [name for name in DETAILS if name in given]
 
 
 def read_records(paths: Iterable[Path]) -> Iterator[Record]:

@@ -35,8 +35,8 @@ def test_a_stored_format_1_file_opens():
 @pytest.mark.parametrize(
     "change, cause",
     [
-        ({"format": 2}, "Upgrade"),
-        ({"format": 2, "judged": "a new shape"}, "Upgrade"),
+        ({"format": 3}, "Upgrade"),
+        ({"format": 3, "judged": "a new shape"}, "Upgrade"),
         ({"words": "many"}, "words"),
         ({"text": "Edited since."}, "annotate it again"),
     ],

@@ -20,7 +20,7 @@ from spacy.tokens import Doc
 from ...corpus.records import ModelInfo, Record
 from ...errors import MetaphorError, refuse_newer_format
 from ...words import find_sentences, find_words
-from ..settings import check_same_setting
+from ..settings import check_same_setting, describe_detector
 
 FORMAT_VERSION = 1
 # Text without punctuation is cut into stretches that can still be read.
@@ -121,7 +121,7 @@ def draw_sample(records: Iterable[Record], size: int, seed: int) -> Sample:
 
     def candidates() -> Iterator[Sentence]:
         for record in chain([first], records):
-            check_same_setting(first, record, "Review them apart.")
+            check_same_setting(first, record, "Review them apart.", describe_detector)
             yield from _sentences(record)
 
     generator = random.Random(seed)
@@ -129,7 +129,10 @@ def draw_sample(records: Iterable[Record], size: int, seed: int) -> Sample:
     if not drawn:
         raise MetaphorError("The model judged no word in these results. There is nothing to check.")
     named = [_named(sentence, number) for number, sentence in enumerate(drawn, start=1)]
-    return Sample(first["lang"], first["model"], seed, {entry.id: entry for entry in named})
+    # A review judges the detector, so it undoes the novelty filter.
+    model = first["model"].copy()
+    model.pop("min_novelty", None)
+    return Sample(first["lang"], model, seed, {entry.id: entry for entry in named})
 
 
 def _named(sentence: Sentence, number: int) -> Sentence:
@@ -141,6 +144,7 @@ def _sentences(record: Record) -> Iterator[Sentence]:
     judged = record["judged"]
     starts = [start for start, _, _ in judged]
     flagged = {metaphor["start"] for metaphor in record["metaphors"]}
+    flagged.update(start for start, _ in record.get("filtered_out", ()))
     for start, end in _sentence_ranges(record["lang"], record["text"]):
         inside = judged[bisect_left(starts, start) : bisect_left(starts, end)]
         if inside:
