@@ -9,6 +9,7 @@ import numpy as np
 
 from .statistics import FEWEST_UNITS, discoveries, dispersion, log_likelihood, ratio_interval
 
+NO_VALUE = "(none)"
 FEWEST_USES = 3
 # G² at p = 0.05 for one test. Below it a word is not worth listing.
 _LOWEST_KEYNESS = 3.84
@@ -51,18 +52,23 @@ class Distinctive(NamedTuple):
     significant: bool
 
 
-def _per_1000(share: float) -> float:
+def per_1000(share: float) -> float:
     return round(1000 * share, 3)
+
+
+def rate_digits(total: Rate) -> int:
+    """How many decimals to show. One mapping's rates are far lower than those of all metaphors."""
+    return 2 if 0 < total.per_1000_words < 2 else 1
 
 
 def group_rate(group: str, documents: Sequence[Document], seed: int) -> Rate:
     counts = np.array([len(document.metaphors) for document in documents])
     sizes = np.array([document.words for document in documents])
     interval = ratio_interval(counts, sizes, seed)
-    low, high = map(_per_1000, interval) if interval else (None, None)
+    low, high = map(per_1000, interval) if interval else (None, None)
     metaphors, words = int(counts.sum()), int(sizes.sum())
     judged = sum(document.judged for document in documents)
-    rate = _per_1000(metaphors / words)
+    rate = per_1000(metaphors / words)
     return Rate(group, len(documents), words, judged, metaphors, rate, low, high)
 
 
@@ -89,7 +95,7 @@ def _usages(documents: Sequence[Document]) -> dict[str, _Usage]:
 def commonest(documents: Sequence[Document]) -> list[Common]:
     words = sum(document.words for document in documents)
     rows = [
-        Common(metaphor, usage.uses, usage.documents, _per_1000(usage.uses / words))
+        Common(metaphor, usage.uses, usage.documents, per_1000(usage.uses / words))
         for metaphor, usage in _usages(documents).items()
     ]
     return sorted(rows, key=lambda row: (-row.uses, row.metaphor))
@@ -119,7 +125,7 @@ def distinctive(groups: Mapping[str, Sequence[Document]]) -> list[Distinctive]:
                 dispersion(total.squares - own.squares, other_uses, other_words, other_documents),
             )
             if keyness >= _LOWEST_KEYNESS:
-                rates = _per_1000(own.uses / words), _per_1000(other_uses / other_words)
+                rates = per_1000(own.uses / words), per_1000(other_uses / other_words)
                 usage = group, metaphor, own.uses, own.documents
                 rows.append(Distinctive(*usage, *rates, round(keyness, 2), significant=False))
                 # A few documents often look alike by chance. So the test, though not the

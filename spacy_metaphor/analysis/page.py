@@ -7,8 +7,10 @@ from pathlib import Path
 from typing import Any
 
 from .. import __version__
-from ..corpus.concordance import context
+from ..corpus.concordance import context, detail_cells
 from ..files import written_whole
+from .counts import NO_VALUE, rate_digits
+from .explanations import has_domains, words_with_domains
 from .report import Report
 from .statistics import FEWEST_UNITS, RESAMPLES
 
@@ -30,6 +32,8 @@ def write_page(report: Report, path: Path) -> None:
         report=report,
         total=report.total,
         grouped=len(report.rates) > 1,
+        selection=report.describe_selection(),
+        unexplained=sum(not has_domains(record) for record in report.records),
         data=_page_data(report),
         resamples=RESAMPLES,
         fewest_documents=FEWEST_UNITS,
@@ -53,7 +57,13 @@ def _page_data(report: Report) -> dict[str, Any]:
             [record["doc_id"], document.group]
             for record, document in zip(report.records, report.documents, strict=True)
         ],
+        "digits": rate_digits(report.total),
+        "details": report.details,
         "lines": _lines(report),
+        "none": NO_VALUE,
+        "domains": report.domains,
+        "domain_words": list(words_with_domains(report.records, report.documents).items()),
+        "freshest": [row._asdict() for row in report.freshest or ()],
     }
 
 
@@ -70,5 +80,6 @@ def _lines(report: Report) -> list[list[Any]]:
         record, metaphor = report.records[source], report.documents[source].metaphors[index]
         found = record["metaphors"][index]
         left, right = context(record["text"], found["start"], found["end"], _CONTEXT_CHARACTERS)
-        lines.append([source, left, found["word"], right, round(found["score"], 2), metaphor])
+        line = [source, left, found["word"], right, round(found["score"], 2), metaphor]
+        lines.append([*line, *detail_cells(found, report.details)])
     return lines

@@ -51,6 +51,17 @@ def record(marked, doc_id="doc", *, lang="en", model=MODEL, lemmas=None, **meta)
     }
 
 
+def explained(entry, answers, details=("paraphrase", "source", "target", "novelty")):
+    """The record with each word's details, which are None where `answers` has none."""
+    metaphors = [
+        found
+        | dict.fromkeys(details)
+        | dict(zip(details, answers.get(found["word"], ()), strict=False))
+        for found in entry["metaphors"]
+    ]
+    return entry | {"metaphors": metaphors, "model": entry["model"] | {"details": list(details)}}
+
+
 def write_results(path, records):
     path.write_text("".join(json.dumps(entry) + "\n" for entry in records), "utf-8")
     return path

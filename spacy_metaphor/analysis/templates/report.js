@@ -17,17 +17,25 @@ function element(tag, className, ...children) {
   return node;
 }
 
+// Sets every filter, so that none is left over from an earlier search.
+function showConcordance(filters) {
+  for (const name of ["query", "group", "source", "target"]) {
+    if (find(`#${name}`)) find(`#${name}`).value = filters[name] ?? "";
+  }
+  if (filters.query) find("#match").value = "whole";
+  search();
+  find("#concordance").scrollIntoView();
+}
+
+function addOptions(selector, names) {
+  for (const name of [...names].sort(byName)) find(selector).add(new Option(name, name));
+}
+
 function wordButton(row, className, hint) {
   const button = element("button", `word ${className}`, row.metaphor);
   button.append(element("small", "", number(row.uses)));
   button.title = hint;
-  button.onclick = () => {
-    find("#query").value = row.metaphor;
-    find("#match").value = "whole";
-    find("#group").value = row.group ?? "";
-    search();
-    find("#concordance").scrollIntoView();
-  };
+  button.onclick = () => showConcordance({ query: row.metaphor, group: row.group });
   return button;
 }
 
@@ -45,8 +53,8 @@ function chartCell(rate, highest) {
 
 function rateRow(rate, highest) {
   const figures = [
-    rate.per_1000_words.toFixed(1),
-    rate.low === null ? "none" : `${rate.low.toFixed(1)} to ${rate.high.toFixed(1)}`,
+    rate.per_1000_words.toFixed(data.digits),
+    rate.low === null ? "none" : [rate.low, rate.high].map((end) => end.toFixed(data.digits)).join(" to "),
     ...[rate.metaphors, rate.words, rate.documents].map(number),
   ];
   const cells = figures.map((figure) => element("td", "number", figure));
@@ -81,7 +89,7 @@ function showGroups() {
     .sort(ORDERS[find("#order").value])
     .slice(0, GROUPS_SHOWN);
   // One very wide interval is cut off, so that it does not squash every bar.
-  const tallest = Math.max(data.overall, 1, ...rates.map((rate) => rate.per_1000_words));
+  const tallest = Math.max(data.overall, ...rates.map((rate) => rate.per_1000_words)) || 1;
   const highest = Math.min(1.5 * tallest, Math.max(tallest, ...rates.map((rate) => rate.high)));
   find("#rates tbody").replaceChildren(...rates.map((rate) => rateRow(rate, highest)));
   const withWords = rates.filter((rate) => distinctive.get(rate.group).length);
@@ -89,9 +97,11 @@ function showGroups() {
   find("#shown").textContent = `${number(rates.length)} of ${number(data.rates.length)} groups`;
 }
 
-const lines = data.lines.map(([source, left, word, right, score, metaphor]) => {
-  const [id, group] = data.documents[source];
-  return { id, group, left, word, right, score, metaphor };
+const lines = data.lines.map(([place, left, word, right, score, metaphor, ...details]) => {
+  const [id, group] = data.documents[place];
+  const line = { id, group, left, word, right, score, metaphor };
+  data.details.forEach((name, index) => (line[name] = details[index]));
+  return line;
 });
 const MATCHES = {
   start: (line, query) => line.metaphor.startsWith(query) || fold(line.word).startsWith(query),
@@ -107,7 +117,24 @@ function search() {
   const group = find("#group").value;
   const matches = MATCHES[find("#match").value];
   found = lines.filter((line) => (!group || line.group === group) && (!query || matches(line, query)));
+  for (const side of ["source", "target"]) {
+    const domain = find(`#${side}`)?.value;
+    if (domain) found = found.filter((line) => (line[side] || data.none) === domain);
+  }
+  if (find("#line-order")?.value === "novelty") found.sort((a, b) => (b.novelty ?? -1) - (a.novelty ?? -1));
   showLines(0);
+}
+
+// The details go under the line, as columns of their own would leave no room for the context.
+function lineRows(line) {
+  const facts = data.details
+    .filter((name) => line[name] !== null)
+    .map((name) => [name, name === "novelty" ? line[name].toFixed(2) : line[name]])
+    .map(([name, value]) => element("span", "", `${name} `, element("bdi", "", value)));
+  if (!facts.length) return [lineRow(line)];
+  const [before, middle, after] = [[], facts, []].map((parts) => element("td", "", ...parts));
+  [middle.colSpan, after.colSpan] = [3, 2];
+  return [lineRow(line), element("tr", "details", before, middle, after)];
 }
 
 function lineRow(line) {
@@ -128,7 +155,7 @@ function lineRow(line) {
 function showLines(start) {
   first = start;
   const page = found.slice(first, first + LINES_PER_PAGE);
-  find("#concordance tbody").replaceChildren(...page.map(lineRow));
+  find("#concordance tbody").replaceChildren(...page.flatMap(lineRows));
   find("#found").textContent = found.length
     ? `${number(first + 1)} to ${number(first + page.length)} of ${number(found.length)}`
     : "No lines";
@@ -139,7 +166,8 @@ function showLines(start) {
 for (const row of data.commonest) {
   find("#commonest .words").append(wordButton(row, "", `in ${number(row.documents)} documents`));
 }
-for (const group of [...distinctive.keys()].sort(byName)) find("#group").add(new Option(group, group));
+find("#freshest tbody")?.append(...data.freshest.flatMap((row) => lineRows({ ...row, id: row.doc_id })));
+addOptions("#group", distinctive.keys());
 find("#rates .controls").oninput = showGroups;
 find("#concordance .controls").oninput = search;
 find("#previous").onclick = () => showLines(first - LINES_PER_PAGE);
