@@ -1,0 +1,1 @@
+"""Hierarchical graph factorization clustering: learning conceptual metaphors, and finding them."""

@@ -1,0 +1,38 @@
+"""`method="hgfc"`: looks verb-noun pairs up in a lexicon of conceptual metaphors."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from spacy.symbols import NOUN
+
+from ..attributes import SOURCE, TARGET
+from ..model_folder import ModelFolder
+from ..pair_method import DEFAULT, PairMethod
+from ..pairs import Pair
+from .lexicon import Judgement
+from .tables import read_lexicon
+
+JENSEN_SHANNON, BERT = "jensen-shannon", "bert"
+
+
+class HGFCMethod(PairMethod):
+    name = "hgfc"
+    variants = (DEFAULT, JENSEN_SHANNON, BERT)
+
+    def __init__(
+        self, folder: ModelFolder, *, lang: str, variant: str = DEFAULT, threads: int | None = None
+    ) -> None:
+        super().__init__(folder, lang=lang, variant=variant, threads=threads)
+        self.lexicon = read_lexicon(folder, variant)
+
+    def measure(self, pairs: Sequence[Pair]) -> np.ndarray:
+        return np.array([found.measure if found else np.nan for found in map(self._judge, pairs)])
+
+    def details(self, pair: Pair) -> dict[str, str]:
+        found = self._judge(pair)
+        return {SOURCE: found.source, TARGET: found.target} if found else {}
+
+    def _judge(self, pair: Pair) -> Judgement | None:
+        if pair.noun_pos != NOUN:
+            return None
+        return self.lexicon.judge(pair.word, pair.noun, pair.relation)
