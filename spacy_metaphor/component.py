@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from math import isnan
 from pathlib import Path
-from typing import Any, ClassVar, Protocol, Self
+from typing import Any, ClassVar, Generic, Protocol, Self, TypeVar
 
 from spacy.pipeline import Pipe
 from spacy.tokens import Doc
@@ -29,7 +29,49 @@ class Method(Protocol):
     def begin_predict(self, docs: Sequence[Doc], scope: str) -> Pending: ...
 
 
-class MetaphorDetector(Annotator, Pipe):  # type: ignore[misc]
+class _BuiltOnFolder(Protocol):
+    folder: ModelFolder
+
+
+Model = TypeVar("Model", bound=_BuiltOnFolder)
+
+
+class SavesFolder(Generic[Model]):
+    """A mixin for pipes whose learned parts are a model folder, which they save whole."""
+
+    _path: Path
+    _model: Model | None = None
+
+    def _build(self, folder: ModelFolder) -> Model:
+        raise NotImplementedError
+
+    def _loaded(self) -> Model:
+        """Loaded from the folder when first wanted, unless a saved copy has come by then."""
+        return self._model or self.load()
+
+    def load(self) -> Model:
+        return self._use(ModelFolder.from_disk(self._path))
+
+    def _use(self, folder: ModelFolder) -> Model:
+        self._model = self._build(folder)
+        return self._model
+
+    def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
+        self._loaded().folder.to_disk(Path(path))
+
+    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> Self:
+        self._use(ModelFolder.from_disk(Path(path)))
+        return self
+
+    def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
+        return self._loaded().folder.to_bytes()
+
+    def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> Self:
+        self._use(ModelFolder.from_bytes(data))
+        return self
+
+
+class MetaphorDetector(Annotator, SavesFolder[Method], Pipe):  # type: ignore[misc]
     def __init__(
         self,
         vocab: Vocab,
@@ -47,20 +89,14 @@ class MetaphorDetector(Annotator, Pipe):  # type: ignore[misc]
         self.set_options(scope, threshold, prefix, spans_key)
         self._make_method = make_method
         self._path = path
-        self._method: Method | None = None
 
     @property
     def method(self) -> Method:
-        """Loaded from the folder when first wanted, unless a saved copy has come by then."""
-        return self._method or self.load()
+        return self._loaded()
 
-    def load(self) -> Method:
-        return self._use(ModelFolder.from_disk(self._path))
-
-    def _use(self, folder: ModelFolder) -> Method:
+    def _build(self, folder: ModelFolder) -> Method:
         method = self._make_method(folder)
         method.check_ready(self.scope)
-        self._method = method
         return method
 
     def predict(self, docs: Sequence[Doc]) -> list[TokenScores]:
@@ -96,20 +132,6 @@ class MetaphorDetector(Annotator, Pipe):  # type: ignore[misc]
         if not has_labels(gold) and any(map(_serves_another_task, gold)):
             return {}
         return super().score(examples)
-
-    def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
-        self.method.folder.to_disk(Path(path))
-
-    def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> Self:
-        self._use(ModelFolder.from_disk(Path(path)))
-        return self
-
-    def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
-        return self.method.folder.to_bytes()
-
-    def from_bytes(self, data: bytes, *, exclude: Iterable[str] = ()) -> Self:
-        self._use(ModelFolder.from_bytes(data))
-        return self
 
 
 def _serves_another_task(gold: Doc) -> bool:

@@ -11,6 +11,7 @@ from spacy.training import Example
 from spacy.util import registry
 from thinc.api import Model
 
+from .attributes import EXPLANATIONS
 from .component import MetaphorDetector
 from .errors import MetaphorError, needs_extra
 from .languages import shipped_model
@@ -60,12 +61,33 @@ def make_metaphor(
         prefix=prefix,
         spans_key=spans_key,
     )
-    # A saved pipeline is built from its config before it gets its own copy of the model, and the
-    # config's folder may have changed or gone by then. In other cases, a bad one fails right here.
-    # Only the raw `_meta` still lists the components that spacy.load is about to restore.
-    if path.exists() and name not in nlp._meta.get("components", ()):
+    if _loads_now(nlp, name, path):
         detector.load()
     return detector
+
+
+@Language.factory(
+    "metaphor_explain",
+    assigns=[f"token._.{attribute}" for attribute in EXPLANATIONS],
+    requires=["token.lemma", "token.pos", "token.dep", "token._.is_metaphor"],
+    default_config={"model": None, "prefix": ""},
+)
+def make_metaphor_explain(nlp: Language, name: str, model: str | None, prefix: str) -> Pipe:
+    from .explain.component import MetaphorExplainer, default_model
+
+    lang = nlp.lang or "xx"
+    path = default_model(lang) if model is None else Path(model)
+    explainer = MetaphorExplainer(name, lang, path, prefix)
+    if _loads_now(nlp, name, path):
+        explainer.load()
+    return explainer
+
+
+def _loads_now(nlp: Language, name: str, path: Path) -> bool:
+    # A saved pipeline is built from its config before it gets its own copy of the model, and the
+    # config's folder may have changed or gone by then. In other cases, a bad one fails at once.
+    # Only the raw `_meta` still lists the components that spacy.load is about to restore.
+    return path.exists() and name not in nlp._meta.get("components", ())
 
 
 @Language.factory(
