@@ -11,8 +11,8 @@ from .lexicon import Lexicon
 from .mappings import default_lexicon, noun_clusters
 from .method import BERT, JENSEN_SHANNON
 from .space import Domains, NounSpace
-from .thesis import Encode, bert_distances, divergences, thesis_lexicon
-from .usage import Usage
+from .thesis import Encode, bert_distances, thesis_lexicon
+from .usage import MOST_NOUNS, Usage
 
 # The mean size of a cluster at the level that did best on dev data.
 _CLUSTER_SIZES = {DEFAULT: 7, JENSEN_SHANNON: 15, BERT: 15}
@@ -37,12 +37,12 @@ class Recipe:
 
     def build(self, counts: Counts) -> Lexicon:
         """Domains that the corpus lacks are left out."""
-        usage = Usage.of(counts, {noun for nouns in self.domains.values() for noun in nouns})
-        most = len(usage.nouns) if self.variant == DEFAULT else GRAPH_NOUNS
+        wanted = {noun for nouns in self.domains.values() for noun in nouns}
+        usage = Usage.of(counts, wanted, MOST_NOUNS if self.variant == DEFAULT else GRAPH_NOUNS)
         domains = {
             name: found
             for name, nouns in self.domains.items()
-            if (found := tuple(usage.nouns[row] for row in usage.rows(nouns) if row < most))
+            if (found := tuple(usage.nouns[row] for row in usage.rows(nouns)))
         }
         if not domains:
             raise MetaphorError(
@@ -55,9 +55,8 @@ class Recipe:
             clusters = noun_clusters(usage, space, level, self.seed)
             return default_lexicon(usage, space, clusters, domains)
         if self.variant == JENSEN_SHANNON:
-            distances = divergences(usage)
-        elif self.encode is None:
+            return thesis_lexicon(usage, domains, level, self.seed)
+        if self.encode is None:
             raise MetaphorError("The bert variant needs an encoder. Give `encode`.")
-        else:
-            distances = bert_distances(usage, self.encode, self.most_phrases)
-        return thesis_lexicon(usage, distances, domains, level, self.seed)
+        distances = bert_distances(usage, self.encode, self.most_phrases)
+        return thesis_lexicon(usage, domains, level, self.seed, distances)

@@ -46,7 +46,7 @@ class Counts:
             self.tokens,
             [self.nouns[row] for row in rows],
             [self.words[word] for word in kept],
-            self.table[rows][:, _columns(kept)],
+            self.table[rows][:, _columns(kept)].sorted_indices(),
         )
 
     def to_bytes(self) -> bytes:
@@ -67,7 +67,9 @@ class Counts:
         names = ("lang", "nouns", "words", "tokens", "cells", "counts")
         *texts, tokens, cells, counts = unpack_arrays(data, names, source)
         (lang,), nouns, words = map(to_strings, texts)
-        return cls(lang, int(tokens), nouns, words, _table(counts, *cells, nouns, words))
+        return cls(
+            lang, int(tokens), nouns, words, _table(counts, cells[0], cells[1], nouns, words)
+        )
 
 
 def count_pairs(docs: Iterable[Doc], lang: str) -> Counts:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from ..languages import profile
 from ..pairs import INDIRECT, OBJECT, SUBJECT
 
+# These are part of what a stored lexicon means: changing them takes a new format version.
 # In each relation: what any noun adds to the measure, and what a wholly abstract one adds besides.
 NOUN_WEIGHTS = {OBJECT: (0.0, 2.0), SUBJECT: (0.8, 1.2), INDIRECT: (-0.7, 1.3)}
 LITERAL_PENALTY = 0.8

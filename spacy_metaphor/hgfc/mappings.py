@@ -22,17 +22,18 @@ from .vocabulary import (
 
 _NEIGHBOURS = 10
 _TARGETS = 8
-_SHARE_OF_STRONGEST = 0.5
+_SHARE_OF_STRONGEST = 0.38
 _SALIENT_VERBS = 12
 # The likeness to a verb's concrete nouns, or to a source's, at which a cluster is literal.
 _LITERAL_LIKENESS = 0.5
+_OWN_LIKENESS = 0.56
 # A verb belongs to each source in which it has this share of its highest weight.
 _SHARE_OF_BEST = 0.4
-_SHARE_OF_MOST_SALIENT = 0.12
+_SHARE_OF_MOST_SALIENT = 0.15
 _ABSTRACT = 0.7
 _STRONGEST = 0.3
 _DOUBT = 2
-_LEAST_EVIDENCE = 0.6
+_LEAST_EVIDENCE = 0.4
 
 
 def noun_clusters(usage: Usage, space: NounSpace, level: Level, seed: int) -> Clusters:
@@ -52,18 +53,21 @@ def default_lexicon(
 
     members = normalize(clusters.indicator(len(usage.nouns)) * usage.pairs.sum(axis=1) ** 0.5, "l1")
     centres = normalize(members @ space.vectors)
+    is_abstract = members @ space.abstract > _ABSTRACT
     # Which clusters are literal: with each source, and then with each verb.
-    is_own = source_centres(usage, space, domains) @ centres.T > _LITERAL_LIKENESS
+    is_own = source_centres(usage, space, domains) @ centres.T > _OWN_LIKENESS
     for place, nouns in enumerate(domains.values()):
         is_own[place, clusters.holding(usage.rows(nouns[:1]))] = True
     is_literal = literal_centres(usage, space) @ centres.T > _LITERAL_LIKENESS
+    is_literal &= ~is_abstract
     is_literal |= is_own[weights.argmax(axis=0)]
 
-    is_abstract = members @ space.abstract > _ABSTRACT
     biases = verb_biases(traits)
     # "Boil" stands with "method" and "amount" too, but is seldom figurative with anything.
     readiness = expit(2 * (biases + NOUN_WEIGHTS[OBJECT][1]))
     association = _association(usage, space, clusters) * ~is_literal.T * readiness
+    # A cluster that is little more than one noun has idioms, not mappings.
+    association *= (1 - members.power(2).sum(axis=1))[:, None] ** 3
     return Lexicon(
         usage.lang,
         _sources(usage, domains, weights),
@@ -102,11 +106,9 @@ def _verbs(
 def _association(usage: Usage, space: NounSpace, clusters: Clusters) -> np.ndarray:
     """Clusters by verbs: how much more the cluster's abstract nouns take the verb than others'."""
     # Indirect nouns are mostly times and manners, which go with any verb.
-    direct = usage.by_relation[OBJECT] + usage.by_relation[SUBJECT]
     # Many nouns that take a verb once say more than one noun that takes it often.
-    found = (
-        clusters.indicator(len(usage.nouns)) * space.abstract**4 @ direct.power(0.25)
-    ).toarray()
+    direct = usage.by_relation[OBJECT].power(0.25) + usage.by_relation[SUBJECT].power(0.25) / 2
+    found = (clusters.indicator(len(usage.nouns)) * space.abstract**4 @ direct).toarray()
     expected = np.outer(found.sum(axis=1), found.sum(axis=0)) / found.sum()
     return np.log((found + _DOUBT) / (expected + _DOUBT)).clip(0) * (found >= _LEAST_EVIDENCE)
 
@@ -119,20 +121,20 @@ def _mappings(
     association: np.ndarray,
     may_map: np.ndarray,
 ) -> list[Mapping]:
-    """`weights` is sources by verbs, `association` clusters by verbs, `may_map` sources by clusters."""
+    """The arrays are sources by verbs, clusters by verbs, and sources by clusters."""
     totals = np.zeros(may_map.shape)
     salient = {}
     for source, target in np.argwhere(may_map).tolist():
         own = np.flatnonzero(weights[source])
-        salience = association[target, own] * weights[source, own] ** 2
+        salience = association[target, own] * weights[source, own] ** 2.5
         kept = highest(salience, _SALIENT_VERBS, _SHARE_OF_MOST_SALIENT * salience.max(initial=0))
         # A mapping that rests on one verb is an idiom at best, and several fair verbs beat it.
         if len(kept) > 1:
             totals[source, target] = (salience[kept] ** 0.75).sum()
             salient[source, target] = tuple(usage.verbs[verb] for verb in own[kept])
     # Clusters of vague nouns, such as "amount" and "case", take every source's verbs.
-    totals /= (totals.mean(axis=0) + 0.2) ** 0.4
-    strengths = (_STRONGEST * np.tanh(totals)).round(2).tolist()
+    totals /= (totals.mean(axis=0) + 0.1) ** 0.4
+    strengths = (_STRONGEST * np.tanh(1.5 * totals)).round(2).tolist()
     return [
         Mapping(name, clusters.names[target], strengths[source][target], salient[source, target])
         for source, name in enumerate(sources)

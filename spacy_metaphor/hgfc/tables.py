@@ -96,7 +96,7 @@ def read_lexicon(folder: ModelFolder, variant: str = "default") -> Lexicon:
         if not mapping.verbs:
             raise MetaphorError(f"{row.place}: there are no verbs. Add some, or delete the line.")
         mappings[row.new(f"{target} IS {source}", mappings)] = mapping
-    known = {verb for entry in (*sources.values(), *mappings.values()) for verb in entry.verbs}
+    known = Lexicon(folder.meta["lang"], sources, nouns, list(mappings.values())).verb_sources
     verbs: dict[str, Verb] = {}
     for row in _rows(folder, variant, "verbs"):
         names = split_list(row.cells["literal_with"])

@@ -7,7 +7,7 @@ from tqdm import tqdm
 
 from ..languages import profile
 from ..pairs import SUBJECT
-from .clusters import GRAPH_NOUNS, Clusters, Level
+from .clusters import Clusters, Level
 from .lexicon import Lexicon, Mapping, Noun, Source
 from .preferences import noun_classes, preferred_classes, selectional_association
 from .similarity import encode_nouns, jensen_shannon, matrix_norm_similarity, neighbour_graph
@@ -21,15 +21,11 @@ _TARGETS = 5
 _SALIENT_VERBS = 50
 
 
-def divergences(usage: Usage) -> np.ndarray:
-    return jensen_shannon(usage.pairs[:GRAPH_NOUNS])
-
-
 def bert_distances(usage: Usage, encode: Encode, most_phrases: int) -> np.ndarray:
     """From each noun's phrases with its commonest verbs."""
     language = profile(usage.lang)
     phrases = []
-    for row, noun in enumerate(usage.nouns[:GRAPH_NOUNS]):
+    for row, noun in enumerate(usage.nouns):
         counts = usage.pairs[[row]].toarray()[0]
         as_subject = usage.by_relation[SUBJECT][[row]].toarray()[0]
         own = []
@@ -44,15 +40,18 @@ def bert_distances(usage: Usage, encode: Encode, most_phrases: int) -> np.ndarra
 
 
 def thesis_lexicon(
-    usage: Usage, distances: np.ndarray, domains: Domains, level: Level, seed: int = 0
+    usage: Usage, domains: Domains, level: Level, seed: int, distances: np.ndarray | None = None
 ) -> Lexicon:
-    """A verb with a noun is a metaphor just if a mapping lists both, so all biases are 0."""
-    graph = neighbour_graph(distances, _NEIGHBOURS)
+    """A verb with a noun is a metaphor just if a mapping lists both, so all biases are 0.
+
+    Nouns are clustered by their Jensen-Shannon divergences, unless other distances are given.
+    """
+    by_verbs = neighbour_graph(jensen_shannon(usage.pairs), _NEIGHBOURS)
+    graph = by_verbs if distances is None else neighbour_graph(distances, _NEIGHBOURS)
     clusters = Clusters.of(graph, usage, level, seed)
-    pairs = usage.pairs[: len(graph)]
+    pairs = usage.pairs
     by_cluster = (clusters.indicator(len(graph)) @ pairs).toarray()
-    # The classes come from the counts in both recipes.
-    classes = noun_classes(neighbour_graph(jensen_shannon(pairs), _NEIGHBOURS), seed)
+    classes = noun_classes(by_verbs, seed)
     is_preferred = preferred_classes(selectional_association(pairs, classes))
     sources, mappings = {}, []
     for name, nouns in domains.items():

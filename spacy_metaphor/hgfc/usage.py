@@ -17,7 +17,7 @@ from .counts import PRONOUN, Counts
 VERB_RELATIONS = SUBJECT, OBJECT, INDIRECT
 FEWEST_NOUNS = 50
 FEWEST_PAIRS = 8
-_MOST_NOUNS = 8_000
+MOST_NOUNS = 8_000
 _MOST_WORDS = 3_500
 # Of an average verb's share of pronouns.
 _PRONOUN_SHARE = 0.12
@@ -34,17 +34,16 @@ class Usage:
     adjectives: sparse.csr_array
 
     @classmethod
-    def of(cls, counts: Counts, wanted: Container[str] = ()) -> Self:
-        """The `wanted` nouns are kept even if they are not among the commonest."""
+    def of(cls, counts: Counts, wanted: Container[str] = (), most_nouns: int = MOST_NOUNS) -> Self:
+        """The `wanted` nouns take the places of the rarest others."""
         auxiliaries = profile(counts.lang).auxiliaries
         pairs = counts.of(*VERB_RELATIONS)
         is_full = [word not in auxiliaries and _is_word(word) for word in counts.words]
         verbs = _commonest(pairs.sum(axis=0) * is_full * _is_verb(counts, pairs), _MOST_WORDS)
         is_word = np.array([_is_word(noun) for noun in counts.nouns], dtype=bool)
-        ranked = _commonest(pairs[:, verbs].sum(axis=1) * is_word, len(is_word)).tolist()
-        nouns = ranked[:_MOST_NOUNS] + [
-            n for n in ranked[_MOST_NOUNS:] if counts.nouns[n] in wanted
-        ]
+        ranked = _commonest(pairs[:, verbs].sum(axis=1) * is_word, len(is_word))
+        is_wanted = np.array([counts.nouns[noun] in wanted for noun in ranked], dtype=bool)
+        nouns = ranked[np.sort(np.argsort(~is_wanted, kind="stable")[:most_nouns])]
         if len(nouns) < FEWEST_NOUNS:
             raise MetaphorError(
                 f"The corpus is too small: its {counts.tokens:,} tokens have {len(nouns)} nouns "
@@ -98,11 +97,14 @@ def _is_verb(counts: Counts, pairs: sparse.csr_array) -> np.ndarray:
     """A tagger takes "turreted" for a verb too, but no pronoun is ever its subject or object."""
     is_pronoun = np.array([noun == PRONOUN for noun in counts.nouns], dtype=np.int64)
     with_pronouns, in_all = is_pronoun @ pairs, pairs.sum(axis=0)
-    return with_pronouns >= _PRONOUN_SHARE * in_all * with_pronouns.sum() / max(in_all.sum(), 1)
+    is_verb = with_pronouns >= _PRONOUN_SHARE * in_all * with_pronouns.sum() / max(in_all.sum(), 1)
+    # Where a verb's lemma has an ending of its own, one without it is a lemmatizer's slip.
+    has_ending = np.array(list(map(profile(counts.lang).ends_in_verb, counts.words)), dtype=bool)
+    return is_verb & has_ending if has_ending.any() else is_verb
 
 
 def _is_word(lemma: str) -> bool:
     """Digits and signs are a parser's noise, and the tables use some signs themselves."""
     letters = lemma.replace("-", "").replace(" ", "")
-    is_clean = not any(unicodedata.category(letter)[0] not in "LM" for letter in letters)
-    return is_clean and lemma[:1].isalpha() and lemma == lemma.upper().lower()
+    is_clean = all(unicodedata.category(letter)[0] in "LM" for letter in letters)
+    return is_clean and lemma[:1].isalpha() and lemma == lemma.lower()

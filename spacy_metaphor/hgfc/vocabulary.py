@@ -85,7 +85,7 @@ def attested_pmi(table: sparse.csr_array) -> sparse.csr_array:
 
 
 def verb_traits(usage: Usage, space: NounSpace) -> Traits:
-    """What each verb's company says of it, in standard deviations among the corpus's verb tokens."""
+    """What its nouns say of each verb, in standard deviations among the corpus's verb tokens."""
     # Square roots keep a few set phrases from outweighing all the other nouns.
     company = usage.pairs.sqrt()
     centres = company.T @ space.vectors / (company.sum(axis=0)[:, None] + _PRIOR_PAIRS)
@@ -95,7 +95,7 @@ def verb_traits(usage: Usage, space: NounSpace) -> Traits:
         "spatial": _share(space.thing**4, _typical(nouns_as[INDIRECT])),
         "phrasal": _particle_share(usage),
         "broad": -np.linalg.norm(centres, axis=1),
-        "frequent": np.log(tokens),
+        "frequent": np.log1p(tokens),
         "transitive": (nouns_as[OBJECT].sum(axis=0) + 1) / (tokens + _PRIOR_PAIRS),
         "extended": _share(space.abstract**4, _typical(usage.pairs)),
         "by_people": _share(space.person, nouns_as[SUBJECT].sqrt()),

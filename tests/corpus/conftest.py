@@ -1,4 +1,8 @@
 import csv
+import subprocess
+import sys
+from contextlib import ExitStack
+from itertools import count
 
 import pytest
 import spacy
@@ -48,3 +52,62 @@ def speeches(tmp_path):
             ]
         )
     return path
+
+
+@pytest.fixture
+def start():
+    """Start a Python process, which is killed when the test ends."""
+    with ExitStack() as stack:
+
+        def start_process(*args, **options):
+            command = [sys.executable, *map(str, args)]
+            process = stack.enter_context(subprocess.Popen(command, **options))
+            stack.callback(process.kill)
+            return process
+
+        yield start_process
+
+
+class Cluster:
+    """A real `dask scheduler` and two `dask worker`s, on loopback."""
+
+    def __init__(self, start, folder):
+        self.scheduler_file = folder / "scheduler.json"
+        shared = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+        shared += ["--scheduler-file", self.scheduler_file]
+        start("-m", "dask", "scheduler", "--port", "0", *shared)
+        options = ["--no-nanny", "--nthreads", "1", "--local-directory", folder, *shared]
+        self._start_worker = lambda: start("-m", "dask", "worker", *options)
+        self._workers = [self._start_worker(), self._start_worker()]
+
+    def connect(self, client):
+        self._client, self.address = client, client.scheduler.address
+        client.wait_for_workers(2, timeout=120)
+
+    def killing_at_third_call(self, function):
+        """Wrap a function that a job calls for each batch, so that a worker dies part-way."""
+        calls = count(1)
+
+        def wrapped(*args):
+            if next(calls) == 3:
+                self._workers.pop(0).kill()
+            return function(*args)
+
+        return wrapped
+
+    def replace_worker(self):
+        self._workers.append(self._start_worker())
+        self._client.wait_for_workers(2, timeout=120)
+
+    def workers_left(self):
+        return len(self._client.nthreads())
+
+
+@pytest.fixture
+def cluster(start, tmp_path):
+    distributed = pytest.importorskip("distributed")
+    started = Cluster(start, tmp_path)
+    found_at = str(started.scheduler_file)
+    with distributed.Client(scheduler_file=found_at, set_as_default=False) as client:
+        started.connect(client)
+        yield started

@@ -1,7 +1,5 @@
 import socket
 import subprocess
-import sys
-from contextlib import ExitStack
 from itertools import count, islice
 
 import pytest
@@ -33,20 +31,6 @@ def corpus(tmp_path, monkeypatch):
     rows = "".join(f"Inflation devoured {number} of our savings.\n" for number in range(300))
     (tmp_path / "corpus.csv").write_text(f"text\n{rows}")
     return tmp_path / "corpus.csv"
-
-
-@pytest.fixture
-def start():
-    """Start a Python process, which is killed when the test ends."""
-    with ExitStack() as stack:
-
-        def start_process(*args, **options):
-            command = [sys.executable, *map(str, args)]
-            process = stack.enter_context(subprocess.Popen(command, **options))
-            stack.callback(process.kill)
-            return process
-
-        yield start_process
 
 
 def test_batches_are_taken_only_as_needed():
@@ -98,29 +82,13 @@ def test_a_killed_run_harms_nothing_and_goes_on(start, run_cli, corpus, tmp_path
 
 
 def test_a_cluster_that_loses_a_worker_gives_the_same_result(
-    start, annotate, corpus, tmp_path, monkeypatch
+    cluster, annotate, corpus, monkeypatch
 ):
-    distributed = pytest.importorskip("distributed")
     expected = annotate(corpus)
-    found_at = tmp_path / "scheduler.json"
-    shared = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
-    shared += ["--scheduler-file", found_at]
-    start("-m", "dask", "scheduler", "--port", "0", *shared)
-    options = ["--no-nanny", "--nthreads", "1", "--local-directory", tmp_path]
-    workers = [start("-m", "dask", "worker", *options, *shared) for _ in range(2)]
-    with distributed.Client(scheduler_file=str(found_at), set_as_default=False) as client:
-        client.wait_for_workers(2, timeout=120)
-        save, saved = Checkpoints.save, count(1)
-
-        def save_and_kill(self, path, result):
-            if next(saved) == 3:
-                workers[0].kill()
-            return save(self, path, result)
-
-        monkeypatch.setattr(Checkpoints, "save", save_and_kill)
-        monkeypatch.setattr(annotation, "_run", None)  # Nothing may be annotated in this process.
-        assert annotate(corpus, "--scheduler", client.scheduler.address) == expected
-        assert len(client.nthreads()) == 1
+    monkeypatch.setattr(Checkpoints, "save", cluster.killing_at_third_call(Checkpoints.save))
+    monkeypatch.setattr(annotation, "_run", None)  # Nothing may be annotated in this process.
+    assert annotate(corpus, "--scheduler", cluster.address) == expected
+    assert cluster.workers_left() == 1
 
 
 def test_a_scheduler_that_is_not_there_is_reported(annotate, corpus, monkeypatch):
