@@ -144,7 +144,9 @@ def test_the_workflow_from_a_parsed_corpus_to_table_14(planted, tiny_encoder, tm
     shutil.copy(Path(__file__).parents[2] / "project.yml", tmp_path)
     rows = ["kindle anger,M", "kindle fire,L", "cure poverty,M", "cure fever,L", "sing song,L"]
     (tmp_path / "pairs.csv").write_text("\n".join(["phrase,label", *rows]))
-    settings = {"corpus": planted / "corpus", "domains": planted / "domains.tsv"}
+    # One shard needs no worker processes, which are slow to start.
+    corpus = write_corpus(tmp_path / "corpus", planted_docs(), shards=1)
+    settings = {"corpus": corpus, "domains": planted / "domains.tsv"}
     settings |= {"pairs": "pairs.csv", "encoder": tiny_encoder}
     options = [f"--vars.hgfc_{name}={value}" for name, value in settings.items()]
     command = [sys.executable, "-m", "spacy", "project", "run", "hgfc", tmp_path, *options]
