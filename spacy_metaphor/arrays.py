@@ -3,6 +3,7 @@
 import io
 import zlib
 from collections.abc import Mapping, Sequence
+from itertools import chain
 from zipfile import BadZipFile
 
 import numpy as np
@@ -36,3 +37,20 @@ def from_strings(strings: Sequence[str]) -> np.ndarray:
 
 def to_strings(array: np.ndarray) -> list[str]:
     return array.tobytes().decode().split("\n")[:-1]
+
+
+class Ragged:
+    """Lists of whole numbers, end to end."""
+
+    def __init__(self, values: np.ndarray, lengths: np.ndarray) -> None:
+        self.values = values
+        self.lengths = lengths
+        self._bounds = np.concatenate([[0], np.cumsum(lengths)])
+
+    @classmethod
+    def from_lists(cls, lists: Sequence[Sequence[int]]) -> "Ragged":
+        values = np.fromiter(chain.from_iterable(lists), dtype=np.int32)
+        return cls(values, np.array(list(map(len, lists)), dtype=np.int32))
+
+    def __getitem__(self, row: int) -> list[int]:
+        return self.values[self._bounds[row] : self._bounds[row + 1]].tolist()

@@ -39,6 +39,16 @@ def best_decision_point(measures: np.ndarray, is_metaphor: np.ndarray) -> Decisi
     return DecisionPoint(float(values[below : below + 2].mean()), float(measures.std() / 2))
 
 
+def matching_decision_point(log_odds: np.ndarray, is_metaphor: np.ndarray) -> DecisionPoint:
+    """The cut that flags as many pairs as are metaphors. It is steadier than the most accurate."""
+    judged = ~np.isnan(log_odds)
+    if is_metaphor[judged].all() or not is_metaphor[judged].any():
+        raise MetaphorError(
+            "The dev phrases need both metaphorical and literal ones, in common words."
+        )
+    return DecisionPoint(float(np.quantile(log_odds[judged], 1 - is_metaphor[judged].mean())))
+
+
 def decision_point(folder: ModelFolder, method: str, variant: str) -> DecisionPoint:
     stored = folder.meta.get(_META_KEY, {}).get(f"{method}/{variant}")
     if stored is None:

@@ -10,10 +10,11 @@ from typing import Any, Self
 import srsly
 
 from .errors import MetaphorError, refuse_newer_format
+from .files import written_whole
 
 FORMAT_VERSION = 1
 META_FILE = "meta.json"
-REMEDY = "Copy it again, or make a new one with `spacy-metaphor export`."
+REMEDY = "Copy it again, or make it anew, as `spacy-metaphor export` does for the transformer."
 
 
 @dataclass(frozen=True)
@@ -76,7 +77,8 @@ class ModelFolder:
     def to_disk(self, path: Path) -> None:
         path.mkdir(parents=True, exist_ok=True)
         for name, data in self._contents().items():
-            (path / name).write_bytes(data)
+            with written_whole(path / name) as draft:
+                draft.write_bytes(data)
 
     def to_bytes(self) -> bytes:
         return srsly.msgpack_dumps(self._contents())

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from functools import partial
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
 from spacy.tokens import Doc
@@ -36,6 +36,11 @@ class PairMethod(ABC):
         self.lang = lang
         self.variant = variant
         self.threads = threads
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # Another process unpacks the folder for itself, and starts with empty caches.
+        make = partial(type(self), lang=self.lang, variant=self.variant, threads=self.threads)
+        return make, (self.folder,)
 
     @abstractmethod
     def measure(self, pairs: Sequence[Pair]) -> np.ndarray:

@@ -1,13 +1,14 @@
 """Verb-noun and adjective-noun pairs, from a parse with spaCy's English labels or UD's."""
 
 import unicodedata
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
-from spacy.attrs import DEP, HEAD, LEMMA, POS
+from spacy.attrs import DEP, HEAD, LEMMA, POS, SENT_START
 from spacy.symbols import ADJ, DET, NOUN, PRON, PROPN, VERB
 from spacy.tokens import Doc
 from spacy.vocab import Vocab
@@ -20,7 +21,7 @@ RELATIONS = SUBJECT, OBJECT, INDIRECT, ADJECTIVE = "subject", "object", "indirec
 
 # What a dependency label does here. A subtype that is not listed does as its main type.
 _ROLES = {
-    "nsubj": SUBJECT, "obl:agent": SUBJECT,
+    "nsubj": SUBJECT, "obl:agent": "agent",
     "dobj": OBJECT, "obj": OBJECT, "nsubjpass": "passive", "nsubj:pass": "passive",
     "iobj": INDIRECT, "dative": INDIRECT, "obl": INDIRECT, "prep": INDIRECT, "pobj": "pobj",
     "obl:tmod": None, "obl:npmod": None, "obl:unmarked": None, "agent": "agent",
@@ -45,9 +46,13 @@ class Pair(NamedTuple):
     noun: str
     relation: str
     noun_pos: int  # spaCy's NOUN, PROPN or PRON.
-    doc: Doc
+    parse: "Parse"
     word_index: int
     noun_index: int
+
+    @property
+    def doc(self) -> Doc:
+        return self.parse.doc
 
     @property
     def is_verb_noun(self) -> bool:
@@ -76,35 +81,22 @@ def bare_pair(vocab: Vocab, word: str, noun: str, relation: str | None = None) -
     tags = ["ADJ" if relation == ADJECTIVE else "VERB", "NOUN"]
     noun_first = relation == SUBJECT or (relation != ADJECTIVE and language.ends_in_verb(texts[0]))
     step = -1 if noun_first else 1
+    word_index, noun_index = (1, 0) if noun_first else (0, 1)
     doc = Doc(
-        vocab, texts[::step], lemmas=lemmas[::step], pos=tags[::step], sent_starts=[True, False]
+        vocab,
+        texts[::step],
+        lemmas=lemmas[::step],
+        pos=tags[::step],
+        heads=[word_index] * 2,
+        deps=["ROOT", "dep"][::step],
     )
-    return Pair(lemmas[0], lemmas[1], relation, NOUN, doc, int(noun_first), int(not noun_first))
+    parse = Parse(doc, language.lang)
+    return Pair(lemmas[0], lemmas[1], relation, NOUN, parse, word_index, noun_index)
 
 
 def find_pairs(doc: Doc, lang: str | None = None) -> list[Pair]:
     """In the order of their verbs and adjectives. Give `lang` if the doc's vocabulary has none."""
-    tree = _Tree(doc, lang or doc.lang_)
-    pairs = []
-    for index, pos in enumerate(tree.pos):
-        if pos in (VERB, ADJ):
-            arguments = tree.of_verb(index) if pos == VERB else tree.of_adjective(index)
-            if arguments and (word := tree.lemma(index)) and has_letter(word):
-                pairs += [
-                    Pair(word, tree.lemma(noun), relation, tree.pos[noun], doc, index, noun)
-                    for noun, relation in tree.with_conjuncts(arguments)
-                ]
-    return pairs
-
-
-def find_lemmas(doc: Doc, lang: str | None = None) -> list[str]:
-    """Each token's plain lemma. A particle goes into its verb's, and is left with ""."""
-    tree = _Tree(doc, lang or doc.lang_)
-    lemmas = list(map(tree.lemma, range(len(doc))))
-    for (head, role), children in tree.children.items():
-        if role == "particle" and tree.pos[head] == VERB:
-            lemmas[children[0]] = ""
-    return lemmas
+    return Parse(doc, lang or doc.lang_).pairs()
 
 
 class _RoleByHash(dict[int, str | None]):
@@ -117,11 +109,11 @@ class _RoleByHash(dict[int, str | None]):
 _ROLE_BY_HASH = _RoleByHash()
 
 
-class _Tree:
+class Parse:
     """A parse in plain lists, which are many times quicker to walk than tokens."""
 
     def __init__(self, doc: Doc, lang: str) -> None:
-        self._doc = doc
+        self.doc = doc
         self._strings = doc.vocab.strings
         self._language = profile(lang)
         columns = doc.to_array([POS, DEP, LEMMA, HEAD]).T
@@ -131,24 +123,64 @@ class _Tree:
         self._steps = columns[3].view(np.int64).tolist()
         _ROLE_BY_HASH.learn(set(labels), doc.vocab)
         self._roles = list(map(_ROLE_BY_HASH.__getitem__, labels))
-        self.children: dict[tuple[int, str], list[int]] = defaultdict(list)
+        self._children: dict[tuple[int, str], list[int]] = defaultdict(list)
         for index, role in enumerate(self._roles):
             if role and self._steps[index]:
-                self.children[index + self._steps[index], role].append(index)
+                self._children[index + self._steps[index], role].append(index)
+
+    def pairs(self) -> list[Pair]:
+        pairs = []
+        for index, pos in enumerate(self.pos):
+            if pos in (VERB, ADJ):
+                arguments = self._of_verb(index) if pos == VERB else self._of_adjective(index)
+                if arguments and (word := self.lemma(index)) and has_letter(word):
+                    pairs += [
+                        Pair(word, self.lemma(noun), relation, self.pos[noun], self, index, noun)
+                        for noun, relation in self._with_conjuncts(arguments)
+                    ]
+        return [pair for pair in pairs if pair.noun]
+
+    @cached_property
+    def lemmas(self) -> list[str]:
+        """Each token's plain lemma, or "" if it has no letter or is a particle in its verb's."""
+        lemmas = [
+            lemma if lemma and has_letter(lemma) else ""
+            for lemma in map(self.lemma, range(len(self.pos)))
+        ]
+        for (head, role), children in self._children.items():
+            if role == "particle" and self.pos[head] == VERB:
+                lemmas[children[0]] = ""
+        return lemmas
+
+    @cached_property
+    def sentence_bounds(self) -> list[int]:
+        starts = np.flatnonzero(self.doc.to_array(SENT_START)[1:] == 1) + 1
+        return [0, *starts.tolist(), len(self.pos)]
+
+    def around(self, index: int, reach: int) -> range:
+        """The tokens of a token's sentence that are within `reach` of it."""
+        sentence = bisect_right(self.sentence_bounds, index)
+        start, end = self.sentence_bounds[sentence - 1 : sentence + 1]
+        return range(max(start, index - reach), min(end, index + reach + 1))
+
+    def context(self, index: int, reach: int) -> list[str]:
+        """The lemmas of those tokens, less its own."""
+        tokens = self.around(index, reach)
+        return self.lemmas[tokens.start : index] + self.lemmas[index + 1 : tokens.stop]
 
     def _under(self, head: int, role: str) -> list[int]:
-        return self.children.get((head, role), [])
+        return self._children.get((head, role), [])
 
     def _head(self, index: int) -> int:
         return index + self._steps[index]
 
     def lemma(self, index: int) -> str:
-        lemma = plain_lemma(self._strings[self._lemmas[index]] or self._doc[index].text)
+        lemma = plain_lemma(self._strings[self._lemmas[index]] or self.doc[index].text)
         if self.pos[index] == VERB and (particles := self._under(index, "particle")):
-            return self._language.with_particle(lemma, plain_lemma(self._doc[particles[0]].text))
+            return self._language.with_particle(lemma, plain_lemma(self.doc[particles[0]].text))
         return lemma
 
-    def with_conjuncts(self, arguments: Arguments) -> Iterator[tuple[int, str]]:
+    def _with_conjuncts(self, arguments: Arguments) -> Iterator[tuple[int, str]]:
         seen = set()
         for first, relation in arguments:
             conjuncts = [first]
@@ -158,7 +190,7 @@ class _Tree:
                     yield noun, relation
                 conjuncts += self._under(noun, "conj")[: _MOST_CONJUNCTS - len(conjuncts)]
 
-    def of_adjective(self, index: int) -> Arguments:
+    def _of_adjective(self, index: int) -> Arguments:
         for _ in range(_MOST_CONJUNCTS):
             role, head = self._roles[index], self._head(index)
             if subjects := self._under(index, SUBJECT):
@@ -172,7 +204,7 @@ class _Tree:
             index = head
         return []
 
-    def of_verb(self, verb: int) -> Arguments:
+    def _of_verb(self, verb: int) -> Arguments:
         objects = self._under(verb, OBJECT) or self._shared_objects(verb)
         arguments = self._subject(verb) + [(noun, OBJECT) for noun in objects]
         for role, relation in ((INDIRECT, INDIRECT), ("agent", SUBJECT)):
@@ -204,7 +236,7 @@ class _Tree:
             if role == "modifier" and self.pos[at] in (VERB, ADJ):
                 if self._is_passive(verb):
                     return [(head, OBJECT)]
-                return [] if "Inf" in self._doc[at].morph.get("VerbForm", []) else [(head, SUBJECT)]
+                return [] if "Inf" in self.doc[at].morph.get("VerbForm", []) else [(head, SUBJECT)]
             if role == "controlled" and (found := self._under(head, OBJECT)):
                 return [(found[0], OBJECT if self._is_passive(verb) else SUBJECT)]
             if role not in ("conj", "controlled", "adverbial"):
@@ -213,7 +245,7 @@ class _Tree:
         return []
 
     def _is_passive(self, verb: int) -> bool:
-        token = self._doc[verb]
+        token = self.doc[verb]
         return token.tag_ == "VBN" or "Pass" in token.morph.get("Voice", [])
 
     def _shared_objects(self, verb: int) -> list[int]:
@@ -231,7 +263,7 @@ class _Tree:
         """What a relative pronoun stands for, and any other noun itself."""
         if self._roles[verb] != "relative" or self.pos[noun] in (NOUN, PROPN):
             return noun
-        token = self._doc[noun]
+        token = self.doc[noun]
         is_relative = token.tag_ in ("WDT", "WP") or "Rel" in token.morph.get("PronType", [])
         return self._head(verb) if is_relative else noun
 
@@ -239,7 +271,7 @@ class _Tree:
         antecedent = self._head(verb)
         arguments = [(self._resolved(noun, verb), relation) for noun, relation in arguments]
         # "The book he devoured" leaves its object out; "the town where he lives" has none.
-        if self._doc[verb].left_edge.pos in (*_NOMINALS, DET) and all(
+        if self.doc[verb].left_edge.pos in (*_NOMINALS, DET) and all(
             noun != antecedent and relation != OBJECT for noun, relation in arguments
         ):
             arguments.append((antecedent, OBJECT))

@@ -25,6 +25,14 @@ class Judgements:
     tags: np.ndarray
     genres: np.ndarray
 
+    @classmethod
+    def of(cls, words: Iterable["LabelledWord"]) -> "Judgements":
+        rows = [
+            (gold, flag, score or 0.0, token.pos_, token.doc.user_data.get("genre", ""))
+            for token, gold, flag, score in words
+        ]
+        return cls(*map(np.array, zip(*rows, strict=True)))
+
     def where(self, mask: np.ndarray) -> "Judgements":
         return Judgements(**{name: column[mask] for name, column in vars(self).items()})
 
@@ -58,11 +66,7 @@ def labelled_words(examples: Iterable[Example], prefix: str = "") -> list[Labell
 
 
 def collect_judgements(examples: Iterable[Example], prefix: str = "") -> Judgements:
-    rows = [
-        (gold, flag, score or 0.0, token.pos_, token.doc.user_data.get("genre", ""))
-        for token, gold, flag, score in labelled_words(examples, prefix)
-    ]
-    return Judgements(*map(np.array, zip(*rows, strict=True)))
+    return Judgements.of(labelled_words(examples, prefix))
 
 
 def measure(judged: Judgements) -> dict[str, float | None]:

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 import spacy
 from hypothesis import settings
+from spacy.tokens import Doc
 
 from spacy_metaphor.cli import main
 from spacy_metaphor.languages import shipped_model
@@ -130,3 +131,23 @@ def base_install(wheel, tmp_path_factory):
     programs = folder / ("Scripts" if sys.platform == "win32" else "bin")
     subprocess.run([programs / "pip", "install", "--quiet", wheel], check=True)
     return programs
+
+
+@pytest.fixture(scope="session")
+def english_parser():
+    """Tests must not change it."""
+    return spacy.load("en_core_web_sm", exclude=["ner"])
+
+
+@pytest.fixture(scope="session")
+def parsed():
+    """A `Doc` from tokens written `form/lemma/POS/head/label[/features]`, with heads from 1."""
+
+    def make(vocab, tokens):
+        forms, lemmas, tags, heads, labels, features = zip(
+            *([*token.split("/"), ""][:6] for token in tokens.split()), strict=True
+        )
+        heads = [int(head) - 1 if int(head) else index for index, head in enumerate(heads)]
+        return Doc(vocab, forms, lemmas=lemmas, pos=tags, heads=heads, deps=labels, morphs=features)
+
+    return make

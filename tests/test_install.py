@@ -20,6 +20,16 @@ for lang, text in [("en", "Prices soared."), ("et", "Hinnad tõusid."), ("pl", "
     nlp = spacy.blank(lang)
     nlp.add_pipe("metaphor")
     print([token.i for token in nlp(text) if token._.is_metaphor])
+
+for method in ("wordnet", "visual", "hgfc"):
+    nlp = spacy.blank("en")
+    nlp.add_pipe("metaphor", config={"method": method})
+    nlp.add_pipe("metaphor_explain")
+    doc = spacy.tokens.Doc(
+        nlp.vocab, ["They", "ignited", "anger"], lemmas=["they", "ignite", "anger"],
+        pos=["PRON", "VERB", "NOUN"], heads=[1, 1, 1], deps=["nsubj", "ROOT", "dobj"],
+    )
+    print([token.i for token in nlp(doc) if token._.metaphor_source])
 """
 
 
@@ -37,7 +47,7 @@ def test_base_install(source_copy, base_install, source, tmp_path):
             run("git", *step, cwd=source_copy)
         run(base_install / "pip", "uninstall", "--yes", "spacy-metaphor", cwd=tmp_path)
         run(base_install / "pip", "install", f"git+{source_copy.as_uri()}", cwd=tmp_path)
-    assert run(base_install / "python", "-c", PROGRAM, cwd=tmp_path) == "[1]\n" * 3
+    assert run(base_install / "python", "-c", PROGRAM, cwd=tmp_path) == "[1]\n" * 6
 
     command = base_install / "spacy-metaphor"
     assert "[soared]" in run(

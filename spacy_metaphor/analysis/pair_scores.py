@@ -1,6 +1,6 @@
 """Scoring a pair method on labelled pairs, and printing the scores as a table."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
@@ -18,11 +18,15 @@ COLUMNS = {
 }
 
 
-def measure_pairs(scores: np.ndarray, is_metaphor: Sequence[bool]) -> Scores:
+def judge_pairs(scores: np.ndarray, is_metaphor: Sequence[bool]) -> Judgements:
     """A pair that was not judged, as NaN, counts as literal."""
     blank = np.full(len(scores), "")
-    judged = Judgements(np.array(is_metaphor), scores >= 0.5, np.nan_to_num(scores), blank, blank)
-    return measure(judged) | {"coverage": float((~np.isnan(scores)).mean())}
+    return Judgements(np.array(is_metaphor), scores >= 0.5, np.nan_to_num(scores), blank, blank)
+
+
+def measure_pairs(scores: np.ndarray, is_metaphor: Sequence[bool]) -> Scores:
+    coverage = float((~np.isnan(scores)).mean())
+    return measure(judge_pairs(scores, is_metaphor)) | {"coverage": coverage}
 
 
 def all_metaphor(is_metaphor: Sequence[bool]) -> Scores:
@@ -32,8 +36,12 @@ def all_metaphor(is_metaphor: Sequence[bool]) -> Scores:
 def markdown_table(
     rows: Mapping[str, Mapping[str, float | None]], columns: Mapping[str, str]
 ) -> str:
-    lines = [["", *columns.values()], ["---"] * (len(columns) + 1)]
+    lines = []
     for name, scores in rows.items():
         shares = (scores.get(key) for key in columns)
         lines.append([name, *("" if share is None else f"{share:.3f}" for share in shares)])
-    return "".join(f"| {' | '.join(cells)} |\n" for cells in lines)
+    return markdown_rows(["", *columns.values()], lines)
+
+
+def markdown_rows(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    return "".join(f"| {' | '.join(cells)} |\n" for cells in (header, ["---"] * len(header), *rows))

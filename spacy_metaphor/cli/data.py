@@ -6,6 +6,8 @@ import typer
 
 from ..datasets.convert import LANGUAGES, check_downloads, read_language, spare_estonian_sentences
 from ..datasets.corpus import write_docs
+from ..datasets.phrases import write_phrases
+from ..datasets.published import tsvetkov_sets
 from ..errors import MetaphorError
 from ..files import written_whole
 
@@ -24,6 +26,9 @@ def convert(
     for name, docs in read_language(lang, data, project / "assets", tagger):
         path = output / f"{name}.spacy"
         print(f"{path}: {write_docs(docs, path)} documents")
+    if lang == "en":
+        for name, phrases in tsvetkov_sets(data / "en/tsvetkov"):
+            write_phrases(phrases, output / f"phrases/{name}.tsv")
     if lang == "et":
         with written_whole(output / "treebank.txt") as draft:
             draft.write_text("\n".join(spare_estonian_sentences(data, project / "assets")), "utf-8")

@@ -10,7 +10,7 @@ from tqdm import tqdm
 from ..corpus.highlighting import printable
 from ..corpus.picture_folders import Picture, find_pictures, opened_folder
 from ..datasets.picture_sets import read_picture_sets
-from ..datasets.translations import open_wordnet
+from ..datasets.wordnets import open_princeton
 from ..errors import MetaphorError
 from ..files import refuse_to_overwrite, written_whole
 
@@ -50,7 +50,7 @@ def picture_sets(
     _check_output(output, [*sources, Path(weights)])
     with ExitStack() as stack:
         opened = [stack.enter_context(opened_folder(source)) for source in sources]
-        found = read_picture_sets(open_wordnet(nltk_data), *opened)
+        found = read_picture_sets(open_princeton(nltk_data), *opened)
         _write(found, output, weights, _LeftOut())
 
 

@@ -6,16 +6,15 @@ from typing import Any
 import spacy
 from spacy.language import Language
 from spacy.tokens import Doc
-from thinc.api import use_ops
 
 from ..annotator import Annotator
 from ..corpus import provenance
 from ..corpus.annotation import current_pipeline
+from ..corpus.parsing import gives_parse, quick_matrix_products
 from ..corpus.spreadsheets import unique_name
 from ..errors import MetaphorError
+from ..languages import DEFAULT_PARSERS, NOVELTY_LANGUAGES
 from .loading import blank_pipeline, last_detector, load_pipeline
-
-DEFAULT_PARSERS = {"en": "en_core_web_sm"}
 
 
 @dataclass(frozen=True)
@@ -46,7 +45,7 @@ class PipelineChoice:
         if self.lang is not None and self.lang.lower() != nlp.lang:
             raise MetaphorError(f"The pipeline is for {nlp.lang!r}, but --lang is {self.lang!r}.")
         self._check_min_novelty(nlp)
-        lacks_parse = self.needs_parse and not _parses(nlp)
+        lacks_parse = self.needs_parse and not gives_parse(nlp)
         detector = self._add_detector(nlp)
         if self.explains and not provenance.is_explained(nlp, detector):
             name = unique_name(provenance.EXPLAINER, nlp.component_names)
@@ -61,8 +60,7 @@ class PipelineChoice:
 
     def _load_host(self) -> Language:
         if self.needs_parse:
-            # NumPy's matrix products are up to three times as quick as those that Thinc brings.
-            with use_ops("numpy", use_blis=False):
+            with quick_matrix_products():
                 if self.pipeline is not None:
                     return load_pipeline(self.pipeline)
                 if name := DEFAULT_PARSERS.get((self.lang or "").lower()):
@@ -110,10 +108,10 @@ class PipelineChoice:
             raise MetaphorError(
                 f"--min-novelty {self.min_novelty:g} is out of range. Use a number from 0 to 1."
             )
-        if nlp.lang not in provenance.NOVELTY_LANGUAGES:
+        if nlp.lang not in NOVELTY_LANGUAGES:
             raise MetaphorError(
                 f"There are no novelty scores for {nlp.lang!r}, only for "
-                f"{', '.join(map(repr, provenance.NOVELTY_LANGUAGES))}. Leave out --min-novelty."
+                f"{', '.join(map(repr, NOVELTY_LANGUAGES))}. Leave out --min-novelty."
             )
 
     def _parsing_option(self) -> str:
@@ -130,9 +128,3 @@ class PipelineChoice:
             f"{self._parsing_option()} needs lemmas, parts of speech and a parse, and {cause}. "
             "Give a --pipeline that does: docs/hosts.md says how to get one."
         )
-
-
-def _parses(nlp: Language) -> bool:
-    """By trial, as a parser may go by any name, or be the tokenizer."""
-    doc = nlp("Prices rose.")
-    return all(map(doc.has_annotation, ("LEMMA", "POS", "DEP")))

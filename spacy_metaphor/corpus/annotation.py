@@ -19,6 +19,7 @@ from ..annotator import Annotator
 from ..errors import MetaphorError
 from .documents import Document, doc_to_bytes
 from .novelty import keep_fresh, unflag_filtered
+from .parsing import parser_step
 from .parts import Tokenizer, cut_text
 from .provenance import describe_model
 from .records import FORMAT_VERSION, Record, make_record
@@ -27,8 +28,6 @@ PART_CHARACTERS = 20_000
 # A few seconds' work: enough to fill the model's runs, and little to lose to an interruption.
 BATCH_CHARACTERS = 300_000
 _BATCH_PARTS = 5_000
-# Steps of this size keep a parser's activations in the processor's cache.
-_PARSER_STEP_CHARACTERS = 15_000
 # A spaCy vocabulary never forgets a word. A memory zone would, but turns off the tokenizer's cache.
 _MOST_NEW_STRINGS = 100_000
 _KEPT_ANNOTATION = ("LEMMA", "POS", "TAG", "MORPH")
@@ -114,7 +113,7 @@ class AnnotationJob:
                     "same model and the same versions of spaCy and spacy-metaphor."
                 )
             contents = [content for _, content in batch]
-            step = _parser_step(contents) if "details" in pipeline.model else None
+            step = parser_step(contents) if "details" in pipeline.model else None
             # Other processes have the other cores.
             with threadpool_limits(1, "blas"):
                 docs = _run(pipeline.nlp, contents, step)
@@ -130,10 +129,6 @@ class AnnotationJob:
             if self.keep_docs:
                 unflag_filtered(doc, record, pipeline.detector)
         return number, record, doc_to_bytes(doc) if self.keep_docs else None
-
-
-def _parser_step(contents: Sequence[str | bytes]) -> int:
-    return max(1, _PARSER_STEP_CHARACTERS * len(contents) // max(1, sum(map(len, contents))))
 
 
 def _run(nlp: Language, contents: Sequence[str | bytes], step: int | None) -> Iterator[Doc]:

@@ -1,12 +1,15 @@
 """Running a job over batches, here or on a Dask cluster, and going on after an interruption."""
 
 import hashlib
+import os
+import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
 from functools import partial
-from multiprocessing import get_context
+from multiprocessing import get_context, parent_process
 from pathlib import Path
 from typing import Any, Generic, NamedTuple, TypeVar
 
@@ -96,13 +99,28 @@ def _this_machine(
         yield _Runner(start=lambda batch: partial(job, batch), room=lambda: 0)
         return
     # A forked child would inherit the parent's BLAS threads in whatever state they were.
-    pool = ProcessPoolExecutor(processes, mp_context=get_context("spawn"))
+    pool = ProcessPoolExecutor(processes, get_context("spawn"), initializer=_end_with_parent)
     try:
         yield _Runner(
             start=lambda batch: pool.submit(job, batch).result, room=lambda: 2 * processes
         )
+    except BrokenProcessPool as error:
+        raise MetaphorError(
+            "A worker process was killed, perhaps for want of memory. Run the command again, on "
+            "fewer cores if need be: it goes on from where it was."
+        ) from error
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def _end_with_parent() -> None:
+    """A worker whose parent is killed would otherwise wait for work for ever."""
+
+    def watch(parent: Any) -> None:
+        parent.join()
+        os._exit(1)
+
+    threading.Thread(target=watch, args=[parent_process()], daemon=True).start()
 
 
 @contextmanager

@@ -3,13 +3,14 @@
 import hashlib
 import threading
 from collections.abc import Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from functools import lru_cache
 
 import spacy
 from spacy.language import Language
 from spacy.tokens import Doc, DocBin
-from thinc.api import NumpyOps, get_current_ops, set_current_ops
+from thinc.api import use_ops
 from threadpoolctl import threadpool_limits
 
 from ..errors import MetaphorError
@@ -18,24 +19,43 @@ ATTRIBUTES = ("LEMMA", "POS", "TAG", "MORPH", "HEAD", "DEP")
 _UNUSED_PIPES = ("ner", "textcat", "textcat_multilabel", "spancat", "entity_linker", "metaphor")
 # A spaCy vocabulary never forgets a word.
 _MOST_STRINGS = 400_000
+_STEP_CHARACTERS = 15_000
 _one_at_a_time = threading.Lock()
 
 
 @lru_cache(maxsize=1)
 def load_parser(name: str) -> Language:
     """This process's copy of a pipeline, without the components that pairs do not need."""
-    usual_ops = get_current_ops()
-    # NumPy's matrix products are up to three times as quick as those that Thinc brings.
-    set_current_ops(NumpyOps(use_blis=False))
     try:
-        return spacy.load(name, exclude=_UNUSED_PIPES)
+        with quick_matrix_products():
+            nlp = spacy.load(name, exclude=_UNUSED_PIPES)
     except OSError as error:
         raise MetaphorError(
             f"{name} is not a spaCy pipeline. Give a pipeline's folder, or the name of an "
             "installed one, such as en_core_web_sm."
         ) from error
-    finally:
-        set_current_ops(usual_ops)
+    if not gives_parse(nlp):
+        raise MetaphorError(
+            f"{name} does not give lemmas, parts of speech and a parse. Give a --pipeline that "
+            "does: docs/hosts.md says how to get one."
+        )
+    return nlp
+
+
+def quick_matrix_products() -> AbstractContextManager[None]:
+    """Models loaded in this context use NumPy's: up to three times as quick as Thinc's."""
+    return use_ops("numpy", use_blis=False)
+
+
+def gives_parse(nlp: Language) -> bool:
+    """By trial, as a parser may go by any name, or be the tokenizer."""
+    doc = nlp("Prices rose.")
+    return all(map(doc.has_annotation, ("LEMMA", "POS", "DEP")))
+
+
+def parser_step(contents: Sequence[str | bytes]) -> int:
+    """The `batch_size` that keeps a parser's activations in the processor's cache."""
+    return max(1, _STEP_CHARACTERS * len(contents) // max(1, sum(map(len, contents))))
 
 
 def fingerprint(nlp: Language) -> str:
@@ -60,7 +80,5 @@ class ParsingJob:
             ]
             unparsed += [doc for doc in given if not doc.has_annotation("DEP")]
             docs = [doc for doc in given if doc.has_annotation("DEP")]
-            # About 3,000 tokens a step keep the activations in the processor's cache.
-            step = max(1, 15_000 * len(batch) // max(1, sum(map(len, batch))))
-            docs += nlp.pipe(unparsed, batch_size=step)
+            docs += nlp.pipe(unparsed, batch_size=parser_step(batch))
             return sum(map(len, docs)), DocBin(ATTRIBUTES, docs=docs).to_bytes()

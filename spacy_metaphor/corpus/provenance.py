@@ -5,11 +5,11 @@ from spacy.language import Language
 from ..annotator import Annotator
 from ..component import MetaphorDetector
 from ..display import DETAILS
+from ..languages import NOVELTY_LANGUAGES
 from ..pair_method import DEFAULT, PairMethod
 from .records import ModelInfo
 
 EXPLAINER = "metaphor_explain"
-NOVELTY_LANGUAGES = ("en",)
 
 
 def describe_model(nlp: Language, detector: Annotator) -> ModelInfo:

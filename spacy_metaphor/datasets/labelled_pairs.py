@@ -7,13 +7,13 @@ from itertools import chain, groupby
 
 import numpy as np
 from spacy.language import Language
-from spacy.symbols import ADJ, NOUN, VERB
+from spacy.symbols import ADJ, ADP, ADV, NOUN, VERB
 from spacy.tokens import Doc
 
 from ..alignment import align
 from ..gold import read_labels
 from ..languages import profile
-from ..pairs import ADJECTIVE, OBJECT, SUBJECT, Pair, bare_pair, find_pairs, plain_lemma
+from ..pairs import ADJECTIVE, OBJECT, SUBJECT, Pair, Parse, bare_pair, find_pairs, plain_lemma
 from ..words import find_words
 from .phrases import Phrase
 
@@ -78,7 +78,7 @@ def _locate(phrase: Phrase, doc: Doc) -> Pair:
     places = [_place(doc, text, lemma) for text, lemma in ((word, bare.word), (noun, bare.noun))]
     if places[0] is None or places[1] is None:
         return bare
-    return bare._replace(doc=doc, word_index=places[0], noun_index=places[1])
+    return bare._replace(parse=Parse(doc, doc.lang_), word_index=places[0], noun_index=places[1])
 
 
 def _by_order(phrase: Phrase, doc: Doc) -> tuple[str, str, str | None]:
@@ -86,14 +86,17 @@ def _by_order(phrase: Phrase, doc: Doc) -> tuple[str, str, str | None]:
     if phrase.lemmas.count(" "):
         noun, word = phrase.lemmas.split(" ", 1)
         return word, noun, phrase.relation or OBJECT
-    first, *_, last = phrase.text.split()
+    first, *middle, last = phrase.text.split()
     language = profile(doc.lang_)
     is_verb_last = phrase.relation is None and language.ends_in_verb(plain_lemma(last))
     word, noun = (last, first) if is_verb_last else (first, last)
     lemmas = {(token.text, token.pos): token.lemma_ for token in doc}
-    if phrase.relation is None and not is_verb_last and (word, ADJ) in lemmas:
-        return lemmas[word, ADJ], lemmas.get((noun, NOUN), noun), ADJECTIVE
-    return lemmas.get((word, VERB), word), lemmas.get((noun, NOUN), noun), phrase.relation
+    noun = lemmas.get((noun, NOUN), noun)
+    if phrase.relation in (None, ADJECTIVE) and not is_verb_last and (word, ADJ) in lemmas:
+        return lemmas[word, ADJ], noun, ADJECTIVE
+    word = lemmas.get((word, VERB), word)
+    particles = [text for text in middle if (text, ADP) in lemmas or (text, ADV) in lemmas]
+    return language.with_particle(word, particles[0]) if particles else word, noun, phrase.relation
 
 
 def _place(doc: Doc, text: str, lemma: str) -> int | None:

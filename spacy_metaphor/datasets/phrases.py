@@ -1,7 +1,7 @@
 """Files of labelled phrases: seed sets, and the two evaluation formats of Kittask (2021)."""
 
 import csv
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -99,17 +99,3 @@ def _phrase(place: str, cells: dict[str, str]) -> Phrase:
         raise MetaphorError(f"{place}: {relation!r} is not one of {', '.join(RELATIONS)}.")
     lemmas, sentence = cells.get("lemmas", ""), cells.get("sentence", "")
     return Phrase(place, text, _LABELS[label], lemmas, sentence, relation)
-
-
-def read_tsvetkov(
-    metaphors: Path, literals: Path, leave_out: Sequence[Phrase] = ()
-) -> list[Phrase]:
-    """TSV (Tsvetkov et al. 2014): an adjective and a noun a line, one file for each label."""
-    taken = {phrase.text for phrase in leave_out}
-    phrases = []
-    for path in (metaphors, literals):
-        with open_decoded(path, "en", None) as file:
-            for text in (" ".join(line.lower().split()) for line in file):
-                if " " in text and text not in taken:
-                    phrases.append(Phrase(str(path), text, path == metaphors, relation=ADJECTIVE))
-    return phrases

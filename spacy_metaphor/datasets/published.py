@@ -10,7 +10,11 @@ from spacy.vocab import Vocab
 
 from ..files import open_text
 from ..gold import CONTENT_TAGS
+from ..pairs import ADJECTIVE
 from .corpus import gold_doc
+from .phrases import Phrase
+
+_DEV_STEP = 6
 
 
 def read_moh_x(path: Path, vocab: Vocab) -> Iterator[Doc]:
@@ -19,6 +23,25 @@ def read_moh_x(path: Path, vocab: Vocab) -> Iterator[Doc]:
         for row in csv.DictReader(file):
             words = row["sentence"].split()
             yield _one_label(vocab, words, int(row["verb_idx"]), float(row["label"]))
+
+
+def tsvetkov_sets(folder: Path) -> Iterator[tuple[str, list[Phrase]]]:
+    """TSV (Tsvetkov et al. 2014): English adjective-noun pairs. No test pair is left in train."""
+
+    def read(name: str, is_metaphor: bool) -> list[Phrase]:
+        with open_text(folder / name) as file:
+            texts = [" ".join(line.lower().split()) for line in file if line.strip()]
+        return [Phrase(name, text, is_metaphor, relation=ADJECTIVE) for text in texts]
+
+    test = read("an_mets.txt", True) + read("an_nonmets.txt", False)
+    taken = {phrase.text for phrase in test}
+    rest = read("training_adj_noun_met_en.txt", True) + read(
+        "training_adj_noun_nonmet_en.txt", False
+    )
+    rest = [phrase for phrase in rest if phrase.text not in taken]
+    yield "tsv-test", test
+    yield "tsv-dev", rest[::_DEV_STEP]
+    yield "tsv-train", [phrase for place, phrase in enumerate(rest) if place % _DEV_STEP]
 
 
 def read_aedmaa(path: Path, vocab: Vocab) -> Iterator[Doc]:

@@ -18,6 +18,7 @@ from ..gold import CONTENT_TAGS
 from .corpus import gold_doc
 
 Row = dict[str, str]
+_ESTONIAN_GENRES = {"aja_": "news", "ilu_": "fiction", "tea_": "academic"}
 
 
 def read_label_rows(paths: Iterable[Path]) -> dict[str, list[Row]]:
@@ -38,7 +39,9 @@ def join_labels(rows: list[Row], source: Path, nlp: Language) -> Iterator[tuple[
         for sentence in read_treebank(source):
             if row := waiting.pop(sentence.metadata["sent_id"], None):
                 marked = _numbers(row["metaphorical_word_ids"])
-                yield row["split"], _treebank_doc(nlp.vocab, sentence, marked)
+                doc = _treebank_doc(nlp.vocab, sentence, marked)
+                doc.user_data["genre"] = _genre(row["treebank"], row["sent_id"])
+                yield row["split"], doc
     else:
         with open_text(source) as file:
             for line in map(str.strip, file):
@@ -57,6 +60,15 @@ def read_treebank(path: Path) -> Iterator[conllu.TokenList]:
     raw = dict.fromkeys(("feats", "head", "deps", "misc"), lambda line, column: line[column])
     with open_text(path) as file:
         yield from conllu.parse_incr(file, field_parsers=raw)
+
+
+def _genre(treebank: str, sent_id: str) -> str:
+    """Estonian sentences carry their genre in their ids. Polish ones show only their treebank."""
+    return (
+        _ESTONIAN_GENRES.get(sent_id[:4], "")
+        if treebank.startswith("et")
+        else treebank[3:6].upper()
+    )
 
 
 def _numbers(cell: str) -> set[int]:

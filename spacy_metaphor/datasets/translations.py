@@ -1,7 +1,6 @@
 """Estonian to English, so that Estonian words reach the picture table."""
 
 import re
-import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import chain, product
@@ -10,8 +9,11 @@ from typing import Any
 from xml.etree import ElementTree
 
 from ..corpus.spreadsheets import read_table
-from ..errors import MetaphorError, needs_extra
+from ..errors import MetaphorError
 from ..files import open_text
+from ..languages import et
+from ..pairs import plain_lemma
+from .wordnets import open_princeton
 
 MOST_TRANSLATIONS = 4
 # Vabamorf's parts of speech in WordNet's terms. Names and function words have no pictures.
@@ -28,7 +30,7 @@ def read_translations(
 
     `folder` holds `wn-wikt-est.tab` and `et-en.txt`, and `cldr` holds `annotations/et.xml`.
     """
-    wordnet = open_wordnet(nltk_data)
+    wordnet = open_princeton(nltk_data)
     sources = [
         read_glossary(glossary),
         _read_wiktionary(folder / "wn-wikt-est.tab", wordnet),
@@ -45,35 +47,14 @@ def read_translations(
     return {word: list(found[word])[:MOST_TRANSLATIONS] for word in sorted(found)}
 
 
-def open_wordnet(nltk_data: Path | None) -> Any:
-    """Princeton WordNet, from the folder given or wherever NLTK keeps it."""
-    with needs_extra("visual"):
-        import nltk
-        from nltk.corpus import wordnet
-
-    if nltk_data and str(nltk_data.resolve()) not in nltk.data.path:
-        nltk.data.path.insert(0, str(nltk_data.resolve()))
-    try:
-        wordnet.ensure_loaded()
-    except LookupError as error:
-        raise MetaphorError(
-            "WordNet is not installed. Run: python -m nltk.downloader wordnet"
-        ) from error
-    return wordnet
-
-
-def _plain(text: str) -> str:
-    return " ".join(unicodedata.normalize("NFC", text).lower().replace("_", "").split())
-
-
-def read_glossary(path: Path) -> Pairs:
-    """A table with the columns `et` and `en`, which may list several words between commas."""
-    for row in read_table(path, ["et", "en"], lang="et"):
-        estonian = _plain(row.cells["et"])
-        english = list(filter(None, map(_plain, re.split("[,;]", row.cells["en"]))))
-        if not estonian or not english:
-            raise MetaphorError(f"{row.place}: a row needs a word under both 'et' and 'en'.")
-        yield from ((estonian, word) for word in english)
+def read_glossary(path: Path, lang: str = "et") -> Pairs:
+    """A table with the columns `lang` and `en`, which may list several words between commas."""
+    for row in read_table(path, [lang, "en"], lang=lang):
+        lemma = plain_lemma(row.cells[lang])
+        english = list(filter(None, map(plain_lemma, re.split("[,;]", row.cells["en"]))))
+        if not lemma or not english:
+            raise MetaphorError(f"{row.place}: a row needs a word under both {lang!r} and 'en'.")
+        yield from ((lemma, word) for word in english)
 
 
 def _read_wiktionary(path: Path, wordnet: Any) -> Pairs:
@@ -96,15 +77,17 @@ def _read_wiktionary(path: Path, wordnet: Any) -> Pairs:
                 is_side_sense = synset not in senses[:1]
                 if is_side_sense and lemma != synset.lemmas()[0]:
                     continue
-                english = ("to " if pos == "v" else "") + _plain(lemma.name().replace("_", " "))
-                ranked.append((-lemma.count(), is_side_sense, _plain(estonian), english))
+                english = ("to " if pos == "v" else "") + plain_lemma(
+                    lemma.name().replace("_", " ")
+                )
+                ranked.append((-lemma.count(), is_side_sense, plain_lemma(estonian), english))
     yield from (row[2:] for row in sorted(ranked, key=lambda row: row[:2]))
 
 
 def _read_word_pairs(path: Path) -> Pairs:
     with open_text(path) as file:
         for number, line in enumerate(file, 1):
-            words = _plain(line).split()
+            words = list(map(plain_lemma, line.split()))
             if len(words) == 2:
                 yield words[0], words[1]
             elif words:
@@ -144,27 +127,21 @@ def _read_annotations(path: Path) -> tuple[dict[str, str], dict[str, list[str]]]
     for annotation in annotations:
         emoji, text = annotation.get("cp", ""), annotation.text or ""
         if annotation.get("type") == "tts":
-            names[emoji] = _plain(text)
+            names[emoji] = plain_lemma(text)
         else:
-            keywords[emoji] = list(dict.fromkeys(map(_plain, text.split("|"))))
+            keywords[emoji] = list(dict.fromkeys(map(plain_lemma, text.split("|"))))
     return names, keywords
 
 
 def _as_lemmas(pairs: Pairs, wordnet: Any) -> Pairs:
     """Pairs of word forms as lemmas of one part of speech, those with most forms first."""
-    with needs_extra("et"):
-        from estnltk.vabamorf.morf import Vabamorf
-
     votes: Counter[tuple[str, str]] = Counter()
     for estonian, english in pairs:
         if not estonian.isalpha():
             continue
-        (word,) = Vabamorf.instance().analyze(
-            [estonian], disambiguate=False, guess=False, propername=False
-        )
         readings = {
-            (_plain(reading["lemma"]), _POS[reading["partofspeech"]])
-            for reading in word["analysis"]
+            (plain_lemma(reading["lemma"]), _POS[reading["partofspeech"]])
+            for reading in et.readings(estonian, guess=False)
             if reading["partofspeech"] in _POS
         }
         # A form that is itself a lemma is taken as one; any other must have a single reading.

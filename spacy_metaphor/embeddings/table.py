@@ -1,4 +1,4 @@
-"""A table of vectors by word or phrase, stored in about four bits a value."""
+"""A table of vectors by word or phrase, stored in three or four bits a value."""
 
 from collections.abc import Iterable, Sequence
 from typing import Self
@@ -7,8 +7,8 @@ import numpy as np
 
 from ..arrays import from_strings, pack_arrays, to_strings, unpack_arrays
 
-# The rounding step, as a share of a row's typical value. A row keeps a cosine of 0.996 to itself.
-_STEP = 0.3
+# Rounding steps, as shares of a row's typical value. It keeps a cosine of 0.996 or 0.98 to itself.
+FINE, COARSE = 0.3, 0.7
 
 
 def unit(vectors: np.ndarray) -> np.ndarray:
@@ -44,9 +44,9 @@ class VectorTable:
     def get(self, keys: Iterable[str]) -> np.ndarray:
         return self.padded[self.rows(keys)]
 
-    def to_bytes(self) -> bytes:
+    def to_bytes(self, step: float = FINE) -> bytes:
         vectors = self.vectors
-        steps = np.maximum(_STEP * np.sqrt((vectors**2).mean(axis=1)), 1e-12)
+        steps = np.maximum(step * np.sqrt((vectors**2).mean(axis=1)), 1e-12)
         steps = np.maximum(steps, np.abs(vectors).max(axis=1) / 127).astype(np.float32)
         levels = np.rint(vectors / steps[:, None]).astype(np.int8)
         keys = from_strings(self.keys)

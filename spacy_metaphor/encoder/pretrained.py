@@ -1,10 +1,12 @@
 """Loading a pretrained encoder from the Hugging Face hub or a `transformers` folder."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import torch
 from tokenizers import Tokenizer
-from transformers import AutoConfig, AutoModel, AutoTokenizer, PretrainedConfig
+from transformers import AutoConfig, AutoModel, AutoTokenizer, PretrainedConfig, logging
 
 from ..errors import MetaphorError
 from .windows import WINDOW_PIECES
@@ -30,5 +32,20 @@ def load_pretrained(name: str, overrides: dict[str, Any]) -> tuple[Any, Tokenize
         raise MetaphorError(
             f"{name} reads {positions} pieces at most. Use an encoder that reads {WINDOW_PIECES}."
         )
-    encoder = AutoModel.from_pretrained(name, config=config, dtype=torch.float32)
+    with _quietly():
+        encoder = AutoModel.from_pretrained(name, config=config, dtype=torch.float32)
     return encoder, AutoTokenizer.from_pretrained(name).backend_tokenizer
+
+
+@contextmanager
+def _quietly() -> Iterator[None]:
+    """Loading prints a bar, and a table of the pretraining heads that an encoder leaves out."""
+    verbosity, shows_bars = logging.get_verbosity(), logging.is_progress_bar_enabled()
+    logging.set_verbosity_error()
+    logging.disable_progress_bar()
+    try:
+        yield
+    finally:
+        logging.set_verbosity(verbosity)
+        if shows_bars:
+            logging.enable_progress_bar()

@@ -14,8 +14,13 @@ _BY_METHOD = {
     "transformer": SHIPPED_MODELS,
     "wordnet": _PAIR_MODELS,
     "visual": _PAIR_MODELS,
-    "hgfc": {lang: _MODELS / f"hgfc_{lang}" for lang in ("en", "et")},
+    **{
+        kind: {lang: _MODELS / f"{kind}_{lang}" for lang in ("en", "et")}
+        for kind in ("hgfc", "explain")
+    },
 }
+DEFAULT_PARSERS = {"en": "en_core_web_sm"}
+NOVELTY_LANGUAGES = ("en",)
 _PROFILES = {"en": English(), "et": Estonian()}
 
 

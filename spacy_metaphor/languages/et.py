@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
+from typing import Any
 
 from spacy.tokens import Token
 
@@ -57,15 +58,21 @@ class Estonian(Profile):
 
 @lru_cache(maxsize=20_000)
 def _forms_of(word: str, classes: str) -> tuple[str, ...]:
-    with needs_extra("et"):
-        from estnltk.vabamorf.morf import analyze
-
-    readings = analyze([word], disambiguate=False, propername=False)[0]["analysis"]
-    return tuple(reading["form"] for reading in readings if reading["partofspeech"] in classes)
+    return tuple(found["form"] for found in readings(word) if found["partofspeech"] in classes)
 
 
 @lru_cache(maxsize=50_000)
 def _synthesize(lemma: str, form: str) -> str | None:
-    from estnltk.vabamorf.morf import synthesize
+    return next(iter(_vabamorf().synthesize(lemma, form)), None) if form else None
 
-    return next(iter(synthesize(lemma, form)), None) if form else None
+
+def readings(word: str, guess: bool = True) -> list[dict[str, Any]]:
+    """Vabamorf's analyses of a word by itself, each with a lemma, a part of speech and a form."""
+    (found,) = _vabamorf().analyze([word], disambiguate=False, guess=guess, propername=False)
+    return found["analysis"]
+
+
+def _vabamorf() -> Any:
+    with needs_extra("et"):
+        from estnltk.vabamorf.morf import Vabamorf
+    return Vabamorf.instance()

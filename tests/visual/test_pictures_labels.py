@@ -18,7 +18,7 @@ from spacy_metaphor.datasets.picture_sets import (
     read_openclipart,
     read_openmoji,
 )
-from spacy_metaphor.datasets.translations import open_wordnet
+from spacy_metaphor.datasets.wordnets import open_princeton
 from spacy_metaphor.errors import MetaphorError
 
 
@@ -152,7 +152,7 @@ def test_openmoji_without_variants_and_flags(tmp_path):
 
 @pytest.fixture(scope="module")
 def lexicon(data):
-    return Lexicon(open_wordnet(data / "en/nltk_data"))
+    return Lexicon(open_princeton(data / "en/nltk_data"))
 
 
 def test_openclipart_names_end_where_the_author_starts(tmp_path, lexicon):

@@ -1,0 +1,1 @@
+"""The results page: every shipped model and method on every test set."""

@@ -1,0 +1,74 @@
+"""`spacy-metaphor results`"""
+
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import spacy
+import srsly
+import typer
+
+from ..analysis.results.page import TestSet, results_page
+from ..analysis.results.scores import Outcome, labelled_forms, run_on_docs, run_on_phrases
+from ..corpus.spreadsheets import read_table
+from ..datasets.corpus import read_docs
+from ..errors import MetaphorError, needs_extra
+from ..files import written_whole
+from .loading import blank_pipeline, load_pipeline, ready_pipeline
+
+_PLOTTED_SET = "VUA-verb"
+
+
+def results(
+    work: Path = typer.Argument(help="The project's folder that holds corpus/ and pairs/."),
+    output: Path = typer.Option(..., "--output", "-o", help="The Markdown page to write."),
+    parser: list[str] = typer.Option(..., metavar="LANG=PIPELINE", help="For the pair methods."),
+    sets: Path = typer.Option(Path("assets/results/test-sets.tsv"), help="What to score."),
+    speeds: Path | None = typer.Option(None, help="The JSON of benchmarks/paths.py, for the plot."),
+) -> None:
+    """Score every shipped model and method, and write the results page."""
+    parsers = {lang: load_pipeline(name) for lang, _, name in (p.partition("=") for p in parser)}
+    tests = [
+        TestSet(*(row.cells[name] for name in TestSet._fields))
+        for row in read_table(sets, TestSet._fields)
+    ]
+    found = {test: _run(test, work, parsers) for test in tests if _exists(work / test.file)}
+    plot = None
+    if speeds is not None:
+        with needs_extra("train"):
+            from ..analysis.results.plot import plot_accuracy_against_speed
+
+        plot = output.with_suffix(".png")
+        plot.parent.mkdir(parents=True, exist_ok=True)
+        outcomes = next((found[test] for test in found if test.title == _PLOTTED_SET), {})
+        plot_accuracy_against_speed(outcomes, srsly.read_json(speeds)["words_a_second"], plot)
+    with written_whole(output) as draft:
+        draft.write_text(results_page(found, plot.name if plot else None), encoding="utf-8")
+    print(f"Wrote {output}")
+
+
+def _exists(path: Path) -> bool:
+    if not path.exists():
+        typer.echo(f"There is no {path}, so the page leaves it out.", err=True)
+    return path.exists()
+
+
+_labelled_forms = cache(labelled_forms)
+
+
+def _run(test: TestSet, work: Path, parsers: Mapping[str, spacy.Language]) -> dict[str, Outcome]:
+    path, methods = work / test.file, test.methods.split()
+    if methods != ["transformer"] and test.lang not in parsers:
+        raise MetaphorError(f"The pair methods need a parser. Add --parser {test.lang}=PIPELINE.")
+    host = blank_pipeline(test.lang) if methods == ["transformer"] else parsers[test.lang]
+    detectors: dict[str, Any] = {
+        method: ready_pipeline(test.lang, method=method, scope=test.scope).get_pipe("metaphor")
+        for method in methods
+    }
+    if path.suffix != ".spacy":
+        return {method: run_on_phrases(detectors[method], path, host) for method in methods}
+    gold = list(read_docs(host.vocab, [path]))
+    docs = list(host.pipe(doc.text for doc in gold))
+    seen = _labelled_forms(path.parents[1] / "train")
+    return {method: run_on_docs(detectors[method], docs, gold, seen) for method in methods}

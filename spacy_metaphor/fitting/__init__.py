@@ -1,0 +1,1 @@
+"""Learning the parts of a model for the WordNet and visual methods."""

@@ -1,0 +1,138 @@
+"""The project's steps for the pair methods and the results page, on a little data."""
+
+import json
+import lzma
+import shlex
+import shutil
+from itertools import islice
+from pathlib import Path
+
+import pytest
+import spacy
+from spacy.vocab import Vocab
+from weasel.util import load_project_config
+
+from spacy_metaphor.datasets.corpus import read_docs, write_docs
+from spacy_metaphor.datasets.wordnets import read_wordnet
+from spacy_metaphor.embeddings.static import WordVectors
+from spacy_metaphor.embeddings.table import cosines
+from spacy_metaphor.errors import MetaphorError
+from spacy_metaphor.languages import shipped_model
+from spacy_metaphor.model_folder import ModelFolder
+from spacy_metaphor.visual.links import Pictures
+from spacy_metaphor.wordnet_table import Wordnet
+
+ROOT = Path(__file__).parents[2]
+
+
+@pytest.fixture(scope="module")
+def work(corpus, data, tmp_path_factory):
+    """A work folder with the first sentences of the English gold data and text."""
+    work = tmp_path_factory.mktemp("work")
+    for name in ("train/vua", "dev/vua", "test/vua-verb-written", "test/vua-verb"):
+        docs = islice(read_docs(Vocab(), [corpus / f"en/{name}.spacy"]), 150)
+        write_docs(docs, work / f"corpus/en/{name}.spacy")
+    shutil.copytree(corpus / "en/phrases", work / "corpus/en/phrases")
+    for folder in ("pictures", "text"):
+        (work / folder).mkdir()
+    shutil.copy(shipped_model("en", "visual") / "pictures.npz", work / "pictures/en.npz")
+    with lzma.open(data / "en/text/oanc-slate.txt.xz", "rt", encoding="utf-8") as file:
+        (work / "text/slate.txt").write_text(file.read(200_000), "utf-8")
+    return work
+
+
+@pytest.fixture(scope="module")
+def run_steps(run_cli, data, work):
+    """Run the project's commands in this process, which spares each the start of a new one."""
+
+    def run(*names, only="", **variables):
+        settings = {"data": data, "work": work, **variables}
+        config = load_project_config(
+            ROOT, overrides={f"vars.{k}": str(v) for k, v in settings.items()}
+        )
+        scripts = {command["name"]: command["script"] for command in config["commands"]}
+        with pytest.MonkeyPatch.context() as patch:
+            patch.chdir(ROOT)
+            for line in (line for name in names for line in scripts[name] if only in line):
+                run_cli(*shlex.split(line)[3:])
+
+    return run
+
+
+@pytest.fixture(scope="module")
+def model(run_steps, work, tiny_encoder):
+    run_steps(
+        *("parse-en", "pair-sets-en", "vectors-en", "tables-en", "teach-pairs-en", "fit-pairs-en"),
+        en_text=work / "text",
+        en_encoder=tiny_encoder,
+        vector_min_count=3,
+        en_taught_tokens=10_000,
+    )
+    return work / "models/pairs_en"
+
+
+@pytest.mark.parametrize("method", ["wordnet", "visual"])
+def test_the_model_learns_its_training_data(model, run_cli, work, method):
+    options = ["--model", model, "--method", method, "--output", work / "scores.json"]
+    run_cli("evaluate-pairs", work / "pairs/en/seeds.tsv", "--pipeline", "en_core_web_sm", *options)
+    assert json.loads((work / "scores.json").read_text())["auc"] > 0.6
+
+
+def test_phrases_are_learned_in_the_space_of_the_words(model):
+    vectors = WordVectors(ModelFolder.from_disk(model))
+    phrases = vectors.phrases.vectors[:50]
+    assert cosines(phrases, vectors.inputs.vectors.mean(axis=0) + 0 * phrases).mean() > 0.5
+
+
+def test_the_thesis_tables(model, run_steps, work):
+    run_steps("print-thesis-tables", only="tables-en", en_pair_model=model, thesis_pairs=8)
+    tables = (work / "metrics/thesis-tables-en.md").read_text().split("### Table ")[1:]
+    assert [table.count("\n| `") for table in tables] == [4, 6, 17, 13]
+    assert "| All metaphor | 0.500 | 1.000 | 0.667 |" in tables[1]
+    assert "| 0.721 | 0.788 | 0.753 |" in tables[1]
+
+
+def test_ablation(model, run_steps, work):
+    run_steps("ablate-pictures", only="en-no-pictures", en_pair_model=model)
+    config = {"method": "visual", "model": str(work / "ablation/en-no-pictures")}
+    groups = spacy.blank("en").add_pipe("metaphor", config=config).method._scorer.groups
+    assert groups == ["grammar", "words", "context"]
+
+
+def test_the_results_page(model, run_steps, work):
+    run_steps("write-results", results_page=work / "results.md", et_parser="blank:et")
+    page = (work / "results.md").read_text()
+    section = page.split("### VUA-verb")[1].split("###")[0]
+    assert "| `transformer` | `wordnet` | `visual` | `hgfc` |" in section
+    score, low, high = map(
+        float, section.split("| **F1** | **")[1].split(")")[0].replace(" (", "-").split("-")
+    )
+    assert 50 < low < score < high < 100
+    assert "Balanced verb-noun pairs from VUA" in page and "MOH-X" not in page
+    assert (work / "results.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_the_estonian_tables_are_rebuilt(run_steps, work):
+    shutil.copytree(shipped_model("et", "wordnet"), work / "pair-models/et/vectors")
+    (work / "pictures/et-en.csv").write_text("et,en\nkoer,dog\nneelama,to eat\n")
+    run_steps("tables-et", only="pair-model build")
+    folder = ModelFolder.from_disk(work / "pair-models/et/tables")
+    wordnet, pictures = Wordnet.from_folder(folder), Pictures(folder)
+    assert "sööma" in {candidate.lemma for candidate in wordnet.candidates("neelama", "v")}
+    physical = [
+        wordnet.is_physical(wordnet.ancestors(wordnet.senses(noun, "n")[0]))
+        for noun in ("koer", "mure")
+    ]
+    assert physical == [True, False]
+    dog = pictures.table.index["dog"]
+    assert [pictures.link(noun, "n") for noun in ("koer", "peni", "mure")] == [
+        (dog, True),
+        (dog, False),
+        (-1, False),
+    ]
+
+
+def test_a_missing_wordnet_gives_its_command(monkeypatch):
+    monkeypatch.setattr("estnltk.get_resource_paths", lambda *args, **options: None)
+    with pytest.raises(MetaphorError, match=r"estnltk.download\('wordnet'\)"):
+        read_wordnet("et", None)
