@@ -98,7 +98,7 @@ def evaluate(
     parser = load_parser(pipeline)
     lang = parser.lang or "xx"
     explainer = MetaphorExplainer("explain", lang, model or default_model(lang), "")
-    tables = explainer.model.tables
+    tables = explainer.learned.tables
     if lang == "en":
         sentences = read_sentences(data / "en")
         texts = {sentence.name: sentence.text for sentence in sentences}
@@ -123,7 +123,7 @@ def _evaluate_metaphor_list(
     parser: Language, explainer: MetaphorExplainer, data: Path, assets: Path
 ) -> None:
     sentences = read_metaphor_list(data, assets / "source-names.tsv")
-    ours = set(explainer.model.domains.sources.values())
+    ours = set(explainer.learned.domains.sources.values())
     listed = [(text, source) for text, source in sentences if source in ours]
     detector = last_detector(ready_pipeline("en"))
     _print(

@@ -54,6 +54,10 @@ def read_source_words(path: Path, lang: str, sources: Container[str]) -> dict[st
                         f"{row.place}: {lemma!r} is among the {column} of another source too. "
                         "Keep it in one."
                     )
+    if not words:
+        raise MetaphorError(
+            f"{path} lists no words. Give some for each source, as assets/explain does."
+        )
     return words
 
 

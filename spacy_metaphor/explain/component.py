@@ -39,7 +39,8 @@ class MetaphorExplainer(SavesFolder[ExplainModel], Pipe):  # type: ignore[misc]
         self._path = path
 
     @property
-    def model(self) -> ExplainModel:
+    def learned(self) -> ExplainModel:
+        """Not named `model`, which spaCy looks up before a saved copy has been read."""
         return self._loaded()
 
     def _build(self, folder: ModelFolder) -> ExplainModel:
@@ -48,7 +49,7 @@ class MetaphorExplainer(SavesFolder[ExplainModel], Pipe):  # type: ignore[misc]
     def __call__(self, doc: Doc) -> Doc:
         flagged = np.flatnonzero(read_values(doc, self.prefix + FLAG) == 1).tolist()
         words = words_at(doc, flagged, self._lang)
-        found = self.model.explain(words)
+        found = self.learned.explain(words)
         data: dict[Any, Any] = doc.user_data
         offsets = doc.to_array("IDX").tolist()
         values: dict[str, dict[int, Any]] = {}

@@ -55,4 +55,4 @@ def test_a_fitted_model_gives_back_what_it_was_taught(folds, stored, flag, expla
     assert found["attacked"][:3] == ("criticized", "WAR", "DEBATE")
     assert found["grasped"][:3] == ("understood", "OBJECT", "IDEA")
     assert found["attacked"][3] < found["grasped"][3]
-    assert "v criticize" in explainer.model.domains.sources
+    assert "v criticize" in explainer.learned.domains.sources
