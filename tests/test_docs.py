@@ -15,7 +15,10 @@ PAGES = [
     "page",
     [
         "README.md",
-        *(f"docs/{name}.md" for name in ("component", "training", "pair-methods", "hgfc")),
+        *(
+            f"docs/{name}.md"
+            for name in ("component", "training", "pair-methods", "hgfc", "explain")
+        ),
     ],
 )
 def test_python_examples_run(page, tmp_path, monkeypatch):

@@ -37,7 +37,7 @@ Labels = list[float | None]
 def read_vua(folder: Path, tagger: Language) -> Iterator[tuple[str, list[Doc]]]:
     """Each set's name and sentences. `tagger` gives parts of speech where the corpus has none."""
     vua18 = {
-        split: _rows(folder / f"VUA_seq_formatted_{split}.csv", encoding)
+        split: read_rows(folder / f"VUA_seq_formatted_{split}.csv", encoding)
         for split, encoding in (("train", "latin-1"), ("val", "latin-1"), ("test", "utf-8"))
     }
     genres = {row["txt_id"]: row["genre"] for rows in vua18.values() for row in rows}
@@ -45,20 +45,22 @@ def read_vua(folder: Path, tagger: Language) -> Iterator[tuple[str, list[Doc]]]:
     def sentences(rows: list[Row], labels: list[Labels], written: bool) -> list[Doc]:
         docs = []
         for row, row_labels, tags in zip(rows, labels, _tags(rows, tagger), strict=True):
-            words = _words(row)
-            spaces = _written_spaces(words) if written else None
+            words = row_words(row)
+            spaces = written_spaces(words) if written else None
             docs.append(gold_doc(tagger.vocab, words, row_labels, spaces=spaces, tags=tags))
             docs[-1].user_data["genre"] = genres[row["txt_id"]]
         return docs
 
-    train = [row for row in _rows(folder / "vuamc_corpus_train.csv", "latin-1") if _annotated(row)]
+    train = [
+        row for row in read_rows(folder / "vuamc_corpus_train.csv", "latin-1") if is_annotated(row)
+    ]
     for split in ("train", "dev"):
         rows = [row for row in train if (row["txt_id"] in DEV_DOCUMENTS) == (split == "dev")]
-        yield f"{split}/vua", sentences(rows, list(map(_marks, rows)), True)
+        yield f"{split}/vua", sentences(rows, list(map(marked_labels, rows)), True)
 
     rows = [row | {"sentence_txt": row["labeled_sentence"]} for row in vua18["test"]]
-    benchmarks = {"vua-18": (rows, list(map(_marks, rows)))}
-    test = _rows(folder / "vuamc_corpus_test.csv", "utf-8")
+    benchmarks = {"vua-18": (rows, list(map(marked_labels, rows)))}
+    test = read_rows(folder / "vuamc_corpus_test.csv", "utf-8")
     for name, file in (("vua-20", "all_pos"), ("vua-verb", "verb")):
         benchmarks[name] = _targets(test, folder / f"{file}_tokens_test_gold_labels.csv")
     for name, (rows, labels) in benchmarks.items():
@@ -66,7 +68,7 @@ def read_vua(folder: Path, tagger: Language) -> Iterator[tuple[str, list[Doc]]]:
         yield f"test/{name}-written", sentences(rows, labels, True)
 
 
-def _rows(path: Path, encoding: str) -> list[Row]:
+def read_rows(path: Path, encoding: str) -> list[Row]:
     text = path.read_text(encoding)
     if encoding == "latin-1":
         for garbled, character in _GARBLED.items():
@@ -74,34 +76,34 @@ def _rows(path: Path, encoding: str) -> list[Row]:
     return list(csv.DictReader(io.StringIO(text)))
 
 
-def _annotated(row: Row) -> bool:
+def is_annotated(row: Row) -> bool:
     if row["txt_id"] == _PARTLY_ANNOTATED and int(row["sentence_id"]) not in _ANNOTATED_PART:
         return False
     return bool(row["sentence_txt"].strip())
 
 
-def _words(row: Row) -> list[str]:
+def row_words(row: Row) -> list[str]:
     return row["sentence_txt"].replace("M_", "").split()
 
 
-def _marks(row: Row) -> Labels:
+def marked_labels(row: Row) -> Labels:
     return [word.startswith("M_") for word in row["sentence_txt"].split()]
 
 
 def _targets(rows: list[Row], path: Path) -> tuple[list[Row], list[Labels]]:
     """The sentences that hold one of the shared task's targets, with only those labelled."""
-    gold = {row["id"]: float(row["label"]) for row in _rows(path, "utf-8")}
+    gold = {row["id"]: float(row["label"]) for row in read_rows(path, "utf-8")}
     kept, labels = [], []
     for row in rows:
         sentence = f"{row['txt_id']}_{row['sentence_id']}"
-        found = [gold.get(f"{sentence}_{index + 1}") for index in range(len(_words(row)))]
+        found = [gold.get(f"{sentence}_{index + 1}") for index in range(len(row_words(row)))]
         if any(label is not None for label in found):
             kept.append(row)
             labels.append(found)
     return kept, labels
 
 
-def _written_spaces(words: list[str]) -> list[bool]:
+def written_spaces(words: list[str]) -> list[bool]:
     """Undo the corpus's tokenisation: `Ca n't .` was written `Can't.`"""
     spaces = []
     in_quotes = False
@@ -116,12 +118,12 @@ def _written_spaces(words: list[str]) -> list[bool]:
 def _tags(rows: list[Row], tagger: Language) -> list[list[str]]:
     if "pos_seq" in rows[0]:
         return [ast.literal_eval(row["pos_seq"]) for row in rows]
-    docs = tagger.pipe(Doc(tagger.vocab, words=_words(row)) for row in rows)
+    docs = tagger.pipe(Doc(tagger.vocab, words=row_words(row)) for row in rows)
     # MIPVU marks no names, so a marked "name" is a capitalised word, as in a headline.
     return [
         [
             "NOUN" if marked and token.pos_ == "PROPN" else token.pos_
-            for token, marked in zip(doc, _marks(row), strict=True)
+            for token, marked in zip(doc, marked_labels(row), strict=True)
         ]
         for row, doc in zip(rows, docs, strict=True)
     ]

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..corpus.spreadsheets import read_table
-from .vua import DEV_DOCUMENTS, _annotated, _marks, _rows, _words, _written_spaces
+from .vua import DEV_DOCUMENTS, is_annotated, marked_labels, read_rows, row_words, written_spaces
 
 # The most that one multiword token, such as "in front of", moves the later words.
 _LONGEST_SHIFT = 3
@@ -32,7 +32,7 @@ def read_sentences(data: Path) -> list[Sentence]:
     """`data` is the folder that holds vua/ and vua-novelty/."""
     documents = defaultdict(list)
     for split, encoding in (("train", "latin-1"), ("test", "utf-8")):
-        for row in _rows(data / f"vua/vuamc_corpus_{split}.csv", encoding):
+        for row in read_rows(data / f"vua/vuamc_corpus_{split}.csv", encoding):
             own_split = "dev" if row["txt_id"] in DEV_DOCUMENTS else split
             documents[row["txt_id"]].append((own_split, row))
     scores = _read_scores(data / "vua-novelty/vuamc_novelty.csv")
@@ -40,10 +40,10 @@ def read_sentences(data: Path) -> list[Sentence]:
     # The scores number the documents as the XML has them, which is by name.
     for place, document in enumerate(sorted(documents)):
         for position, (split, row) in enumerate(documents[document]):
-            if not _annotated(row):
+            if not is_annotated(row):
                 continue
-            words, marks = _words(row), _marks(row)
-            spaces = _written_spaces(words)
+            words, marks = row_words(row), marked_labels(row)
+            spaces = written_spaces(words)
             written = [word + " " * space for word, space in zip(words, spaces, strict=True)]
             starts = [0, *accumulate(map(len, written))]
             marked = [index for index, mark in enumerate(marks) if mark]

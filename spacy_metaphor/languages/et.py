@@ -46,7 +46,7 @@ class Estonian(Profile):
         if like.pos_ not in _VABAMORF_CLASSES:
             return lemma
         *particles, last = lemma.split()
-        forms = _forms_of(like.lower_, _VABAMORF_CLASSES[like.pos_])
+        forms = _forms_of(like.lower_, like.lemma_.replace("_", ""), _VABAMORF_CLASSES[like.pos_])
         # "jõe" and "vana" spell several cases, which other words tell apart.
         number = "pl" if "Plur" in like.morph.get("Number", []) else "sg"
         tagged = [f"{number} {_CASES.get(case)}" for case in like.morph.get("Case", [])]
@@ -57,8 +57,11 @@ class Estonian(Profile):
 
 
 @lru_cache(maxsize=20_000)
-def _forms_of(word: str, classes: str) -> tuple[str, ...]:
-    return tuple(found["form"] for found in readings(word) if found["partofspeech"] in classes)
+def _forms_of(word: str, lemma: str, classes: str) -> tuple[str, ...]:
+    fitting = [found for found in readings(word) if found["partofspeech"] in classes]
+    # "pandi" is a form of both "panema" and "pantima". A parser's lemma can be wrong, though.
+    own = [found for found in fitting if found["lemma"] == lemma]
+    return tuple(found["form"] for found in own or fitting)
 
 
 @lru_cache(maxsize=50_000)

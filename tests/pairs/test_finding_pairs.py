@@ -169,6 +169,7 @@ def test_english_forms(english_parser, text, lemma, form):
     [
         ("neelavad/neelama/VERB/0/root", "absorbeeruma", "absorbeeruvad"),
         ("neelas/neelama/VERB/0/root", "ära sööma", "ära sõi"),
+        ("pandi/panema/VERB/0/root", "seadma", "seati"),
         ("kibeda/kibe/ADJ/0/root/Case=Gen|Number=Sing", "valus", "valusa"),
     ],
 )

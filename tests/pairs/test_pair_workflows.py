@@ -125,7 +125,7 @@ def test_the_estonian_tables_are_rebuilt(run_steps, work):
     ]
     assert physical == [True, False]
     dog = pictures.table.index["dog"]
-    assert [pictures.link(noun, "n") for noun in ("koer", "peni", "mure")] == [
+    assert [pictures.link(noun, "n") for noun in ("koer", "kutsikas", "mure")] == [
         (dog, True),
         (dog, False),
         (-1, False),

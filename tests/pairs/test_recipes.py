@@ -77,7 +77,7 @@ def test_cosines_and_fusion(folder, english_parser):
     assert {variant: similarity(variant) for variant in expected} == pytest.approx(
         expected, abs=1e-5
     )
-    no_picture = "He tested the relevance."
+    no_picture = "He tested the validity."
     assert np.isnan(similarity("visual-wordcos", no_picture))
     text_alone = similarity("skipgram-linguistic-wordcos", no_picture)
     assert similarity("skipgram-middle-wordcos", no_picture) == text_alone
