@@ -69,7 +69,11 @@ def _rows(path: Path, lang: str) -> Iterator[tuple[str, dict[str, str]]]:
 
 def _unnamed_cells(line: str) -> dict[str, str]:
     """The label's place tells the layouts apart."""
-    for cells in (line.split("\t"), *(next(csv.reader([line], delimiter=mark)) for mark in ";,")):
+    for delimiter in "\t;,":
+        try:
+            cells = next(csv.reader([line], delimiter=delimiter, strict=True))
+        except csv.Error:  # The thesis's files leave a sentence's own quotation marks as they are.
+            cells = line.split(delimiter)
         cells = [cell for cell in map(str.strip, cells) if cell]
         for columns in (
             ("phrase", "label"),

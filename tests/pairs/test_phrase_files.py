@@ -23,6 +23,7 @@ def test_the_thesis_formats_differ_only_in_column_order(tmp_path):
     ("text", "encoding"),
     [
         ("kirgi kütma\tM\nhäält kuulma\tL", "utf-8"),
+        ('"kirgi kütma"\t"M"\n"häält kuulma"\t"L"', "utf-8"),
         ("kirgi kütma;m\r\n;\r\nhäält  kuulma; l\r\n", "cp1257"),
         ("kirgi kütma,1\n\nhäält kuulma,0\n", "utf-16"),
         ("My seeds\n\nLabel;Phrase\nMetaphorical;kirgi kütma\nliteral;häält kuulma\n", "utf-8-sig"),
