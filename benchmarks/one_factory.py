@@ -18,7 +18,8 @@ from spacy_metaphor.corpus.parsed import ParsedCorpus
 
 NEEDS_PARSE = ("wordnet", "visual", "hgfc", "metaphor_explain")
 ENCODER = "FacebookAI/roberta-base"
-BATCH_WORDS = 20_000
+# Enough sentences for RoBERTa to find others of their length, and few enough for its time limit.
+BATCH_WORDS = 10_000
 
 
 def load(name: str) -> Callable[[list[Any]], Any]:
@@ -68,10 +69,7 @@ def main(name: str, folder: Path, most_seconds: float) -> None:
     seconds = start_up = time.perf_counter() - start
     items = read(name, folder)
     first = next(items)
-    # The peers are too slow for whole batches to fit the time limit.
-    size = max(
-        1, BATCH_WORDS // (20 if name.startswith("roberta") else 1) // max(20, count_words([first]))
-    )
+    size = max(1, BATCH_WORDS // max(20, count_words([first])))
     words = 0
     for batch in minibatch((item for part in ([first], items) for item in part), size):
         start = time.perf_counter()

@@ -1,12 +1,11 @@
 """All the documents of a run: found, read once, checked, and kept on disk until they are needed."""
 
+import json
 import os
 import re
 import sqlite3
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-
-import srsly
 
 from ..errors import MetaphorError
 from ..files import find_files
@@ -62,7 +61,7 @@ class Collection:
         self._has_renamed = False
         # With no name, SQLite uses a temporary file that vanishes even if the process is killed.
         self._store = sqlite3.connect("")
-        self._store.execute("CREATE TABLE documents (doc_id TEXT UNIQUE, data BLOB)")
+        self._store.execute("CREATE TABLE documents (doc_id TEXT UNIQUE, text, meta, tokens)")
         for path, name in zip(files, _short_names(files), strict=True):
             try:
                 self._read(path, name)
@@ -70,8 +69,9 @@ class Collection:
                 reading.on_error(error)
 
     def __iter__(self) -> Iterator[Document]:
-        for (data,) in self._store.execute("SELECT data FROM documents ORDER BY rowid"):
-            yield Document(*srsly.msgpack_loads(data))
+        rows = self._store.execute("SELECT * FROM documents ORDER BY rowid")
+        for doc_id, text, meta, tokens in rows:
+            yield Document(doc_id, "", text, json.loads(meta), tokens)
 
     def close(self) -> None:
         self._store.close()
@@ -111,8 +111,9 @@ class Collection:
                 f"{document.place}: the id {document.doc_id!r} is taken, so this document is "
                 f"{doc_id!r}. Other repeated ids are numbered likewise."
             )
-        data = srsly.msgpack_dumps([doc_id, "", *document[2:]])
-        self._store.execute("INSERT INTO documents VALUES (?, ?)", [doc_id, data])
+        # Not srsly's MessagePack, which searches the installed packages at every call.
+        row = [doc_id, document.text, json.dumps(document.meta), document.tokens]
+        self._store.execute("INSERT INTO documents VALUES (?, ?, ?, ?)", row)
         self.characters += len(document.text)
         self.meta_columns |= dict.fromkeys(document.meta)
 

@@ -25,6 +25,12 @@ texts = st.lists(
 ).map(lambda pairs: "".join(sentence + gap for sentence, gap in pairs))
 
 
+def test_a_stored_format_2_file_opens():
+    (record,) = read_records([STORED.with_name("format_2.jsonl")])
+    assert [metaphor["novelty"] for metaphor in record["metaphors"]] == [0.631]
+    assert (record["model"]["min_novelty"], record["filtered_out"]) == (0.5, [(39, 43)])
+
+
 def test_a_stored_format_1_file_opens():
     first, second = read_records([STORED])
     assert first["meta"] == {"speaker": "Ann"} and first["words"] == 4
