@@ -4,7 +4,6 @@ import os
 import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from concurrent.futures import BrokenExecutor
 from contextlib import closing
 from dataclasses import replace
 from itertools import chain
@@ -169,13 +168,7 @@ def _run(
     # A bar would garble text that is printed to the same terminal.
     if sys.stderr.isatty() and (target or not sys.stdout.isatty()):
         results = _with_progress(results, documents.characters)
-    try:
-        yield from join_parts(documents, chain.from_iterable(results))
-    except BrokenExecutor as error:
-        raise MetaphorError(
-            "A worker process died, perhaps for lack of memory. Run the command again with "
-            f"--threads {max(1, processes // 2)}."
-        ) from error
+    yield from join_parts(documents, chain.from_iterable(results))
     if checkpoints and checkpoints.reused:
         _tell(f"Went on from an interrupted run. Batches reused: {checkpoints.reused:,}.")
 

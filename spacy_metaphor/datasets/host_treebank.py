@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from pathlib import Path
-from typing import NoReturn
 
 import spacy
 from spacy.language import Language
@@ -12,6 +11,7 @@ from spacy.tokens import Doc, Span
 from spacy.util import compile_infix_regex, compile_suffix_regex, minibatch
 
 from ..corpus.documents import Reading
+from ..corpus.spreadsheets import raise_error
 from ..corpus.treebanks import read_conllu
 from ..errors import MetaphorError
 
@@ -47,7 +47,7 @@ def blank_host() -> Language:
 
 def read_treebank(path: Path, nlp: Language) -> Iterator[Doc]:
     """Docs of a few sentences each, with plain lemmas and the UD release's relations."""
-    for document in read_conllu(path, path.name, Reading("et", nlp.make_doc, _stop, print)):
+    for document in read_conllu(path, path.name, Reading("et", nlp.make_doc, raise_error, print)):
         assert document.tokens is not None
         doc = Doc(nlp.vocab).from_bytes(document.tokens, exclude=["user_data"])
         if not doc.has_annotation("DEP"):
@@ -68,7 +68,3 @@ def _plain_doc(span: Span) -> Doc:
         heads=[token.head.i - span.start for token in span],
         deps=[t.dep_ if t.dep_ in _SUBTYPES else t.dep_.partition(":")[0] for t in span],
     )
-
-
-def _stop(error: MetaphorError) -> NoReturn:
-    raise error

@@ -81,7 +81,7 @@ def count_pairs(docs: Iterable[Doc], lang: str) -> Counts:
         for pair in find_pairs(doc, lang):
             if pair.noun_pos != NOUN:
                 found[PRONOUN if pair.noun_pos == PRON else NAME, pair.word, pair.relation] += 1
-            elif pair.noun and has_letter(pair.noun):
+            elif has_letter(pair.noun):
                 found[pair.noun, pair.word, pair.relation] += 1
     nouns: dict[str, int] = {}
     words: dict[str, int] = {}
