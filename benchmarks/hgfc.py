@@ -18,14 +18,14 @@ from scipy.spatial.distance import pdist, squareform
 from scipy.special import kl_div
 from threadpoolctl import threadpool_limits
 
-from spacy_metaphor.corpus.domain_lists import read_domains, shipped_list
-from spacy_metaphor.files import open_text
 from spacy_metaphor.hgfc.building import Recipe
 from spacy_metaphor.hgfc.clusters import FIRST_CLUSTERS, GRAPH_NOUNS
 from spacy_metaphor.hgfc.counts import Counts
+from spacy_metaphor.hgfc.domain_lists import read_domains, shipped_list
 from spacy_metaphor.hgfc.factorization import MOST_ITERATIONS, factorize
 from spacy_metaphor.hgfc.similarity import jensen_shannon, neighbour_graph
 from spacy_metaphor.hgfc.usage import Usage
+from spacy_metaphor.storage.files import open_text
 
 CHARACTERS = 200_000
 ROUNDS = 3

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
 
-from spacy_metaphor.files import open_text
+from spacy_metaphor.storage.files import open_text
 
 SENTENCE = "Inflation devoured our savings."
 SHORT_TEXTS = 10_000

@@ -18,8 +18,8 @@ from typing import NamedTuple
 import inputs
 import psutil
 
-from spacy_metaphor.analysis.pair_scores import markdown_rows
-from spacy_metaphor.cores import allowed_cores
+from spacy_metaphor.encoder.cores import allowed_cores
+from spacy_metaphor.evaluation.pair_scores import markdown_rows
 
 PARSER = "en_core_web_sm"
 PAIR_METHODS = ("wordnet", "visual", "hgfc")

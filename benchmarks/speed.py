@@ -15,10 +15,10 @@ import torch
 from spacy.util import minibatch
 from transformers import AutoModelForTokenClassification, AutoTokenizer, logging
 
-from spacy_metaphor.cores import allowed_cores
-from spacy_metaphor.files import open_text
+from spacy_metaphor.encoder.cores import allowed_cores
+from spacy_metaphor.storage.files import open_text
 from spacy_metaphor.tagger.export import export_tagger
-from spacy_metaphor.words import find_sentences, find_words
+from spacy_metaphor.text.words import find_sentences, find_words
 
 Runner = Callable[[Sequence[str]], object]
 ROUNDS = 3

@@ -20,7 +20,7 @@ from .attributes import (
     write_attributes,
 )
 from .errors import MetaphorError
-from .scoring import collect_judgements, measure
+from .gold.scoring import collect_judgements, measure
 
 # The scores of the tokens that were judged, by token index.
 TokenScores = dict[int, float]

@@ -12,10 +12,10 @@ from spacy.vocab import Vocab
 
 from .annotator import Annotator, Pending, TokenScores
 from .errors import MetaphorError
-from .gold import has_labels
-from .model_folder import ModelFolder
-from .pair_method import PairMethod
-from .pairs import bare_pair
+from .gold.labels import has_labels
+from .pairs.finding import bare_pair
+from .pairs.method import PairMethod
+from .storage.model_folder import ModelFolder
 
 
 class Method(Protocol):

@@ -9,7 +9,7 @@ from spacy.displacy.templates import TPL_ENT
 from spacy.tokens import Doc, Span
 
 from .attributes import ARGUMENT, FLAG, NOVELTY, PARAPHRASE, SOURCE, TARGET, read_values
-from .words import find_words
+from .text.words import find_words
 
 # The attributes that tell more of a metaphor, by their names in records and tables.
 DETAILS = {

@@ -156,6 +156,6 @@ def make_corpus(
     mix_in: str | list[str] | None = None,
     mix_rate: float = 1.0,
 ) -> Callable[[Language], Iterable[Example]]:
-    from .datasets.corpus import read_examples
+    from .gold.doc_files import read_examples
 
     return partial(read_examples, path=path, shuffle=shuffle, mix_in=mix_in, mix_rate=mix_rate)

@@ -5,8 +5,8 @@ from typing import Any
 
 from .component import Method
 from .errors import MetaphorError
-from .model_folder import ModelFolder
-from .pair_method import DEFAULT
+from .pairs.method import DEFAULT
+from .storage.model_folder import ModelFolder
 
 _CLASSES = {
     "transformer": "tagger.runtime.TransformerMethod",

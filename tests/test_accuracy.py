@@ -4,9 +4,9 @@ import pytest
 import spacy
 from spacy.training import Example
 
-from spacy_metaphor.datasets.corpus import read_docs
-from spacy_metaphor.distillation.text import HeldOut
-from spacy_metaphor.scoring import collect_judgements, measure
+from spacy_metaphor.gold.doc_files import read_docs
+from spacy_metaphor.gold.scoring import collect_judgements, measure
+from spacy_metaphor.training.distillation.text import HeldOut
 
 
 def measures(path, lang, factory="metaphor", **config):

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from difflib import get_close_matches
 from typing import Literal, NamedTuple
 
-from ..corpus.concordance import context
 from ..corpus.records import Metaphor, Record
+from ..corpus.writers.concordance import context
 from ..errors import MetaphorError
 from .counts import NO_VALUE, Document, per_1000
 

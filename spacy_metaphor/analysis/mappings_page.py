@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from .. import __version__
-from ..files import written_whole
 from ..hgfc.lexicon import Lexicon
 from ..hgfc.tables import Example
+from ..storage.files import written_whole
 
 
 def write_page(

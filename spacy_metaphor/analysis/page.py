@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from .. import __version__
-from ..corpus.concordance import context, detail_cells
-from ..files import written_whole
+from ..corpus.writers.concordance import context, detail_cells
+from ..storage.files import written_whole
 from .counts import NO_VALUE, rate_digits
 from .explanations import has_domains, words_with_domains
 from .report import Report

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from ..corpus.concordance import concordance_header, concordance_rows
-from ..corpus.grids import column_name
 from ..corpus.records import Record, detail_names, read_records
-from ..corpus.spreadsheets import Cell, write_table
+from ..corpus.writers.concordance import concordance_header, concordance_rows
 from ..errors import MetaphorError, needs_extra
+from ..storage.grids import column_name
+from ..storage.spreadsheets import Cell, write_table
 from . import counts, explanations
 from .counts import NO_VALUE, Common, Distinctive, Document, Rate
 from .explanations import Fresh, Mapped

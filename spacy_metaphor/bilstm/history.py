@@ -12,7 +12,7 @@ from spacy.language import Language
 from spacy.training.loggers import console_logger_v3
 
 from ..errors import MetaphorError
-from ..files import written_whole
+from ..storage.files import written_whole
 
 FORMAT_VERSION = 1
 _FILE_NAME = "history.json"

@@ -8,7 +8,7 @@ from spacy.pipeline import Pipe
 from spacy.tokens import Doc, Token
 from spacy.training import Example
 
-from ..scoring import labelled_words
+from ..gold.scoring import labelled_words
 
 # How many words have each word class, gold label and predicted label.
 Outcomes = Counter[tuple[str, str, str]]

@@ -13,7 +13,7 @@ from spacy.vocab import Vocab
 from thinc.api import Model, PyTorchShim, get_torch_default_device, xp2torch
 
 from ..errors import MetaphorError
-from ..words import Words
+from ..text.words import Words
 from .crf import LABELS, to_evidence, to_logits
 from .inputs import as_tensor, make_inputs, sentence_rows
 from .network import Network

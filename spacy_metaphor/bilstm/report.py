@@ -7,7 +7,7 @@ from pathlib import Path
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from ..files import written_whole
+from ..storage.files import written_whole
 from .measures import Outcomes, score_labels
 
 # Wawer, Marciniak and Mykowiecka, tables 3 (final data) and 5: precision, recall and F1.

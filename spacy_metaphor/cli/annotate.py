@@ -12,7 +12,6 @@ from pathlib import Path
 import typer
 from tqdm import tqdm
 
-from ..cores import allowed_cores
 from ..corpus.annotation import (
     Annotated,
     AnnotationJob,
@@ -22,14 +21,15 @@ from ..corpus.annotation import (
     join_parts,
     make_batches,
 )
-from ..corpus.collection import Collection, find_inputs
-from ..corpus.decoding import STANDARD_INPUT
-from ..corpus.documents import Reading
-from ..corpus.highlighting import for_terminal, printable
 from ..corpus.jobs import Checkpoints, map_batches
-from ..corpus.outputs import Columns, Output
+from ..corpus.pipeline_choice import PipelineChoice
+from ..corpus.readers.collection import Collection, find_inputs
+from ..corpus.readers.documents import Reading
+from ..corpus.writers.highlighting import for_terminal, printable
+from ..corpus.writers.outputs import Columns, Output
+from ..encoder.cores import allowed_cores
 from ..errors import MetaphorError
-from .pipeline_choice import PipelineChoice
+from ..storage.decoding import STANDARD_INPUT
 
 _INPUT, _MODEL, _EXPLAINING, _SCALE = "Reading", "Model", "Explaining", "Scale"
 

@@ -7,15 +7,15 @@ from spacy.language import Language
 from spacy.training import Example
 from spacy.vocab import Vocab
 
-from ..bilstm.corpus import keep_adjectives_and_nouns
 from ..bilstm.history import read_history
 from ..bilstm.measures import MACRO_F1, Outcomes, count_outcomes
-from ..datasets.columns import read_columns
-from ..datasets.corpus import read_docs, write_docs
-from ..distillation.teaching import make_passages
+from ..bilstm.task import keep_adjectives_and_nouns
+from ..corpus.loading import blank_pipeline, last_detector, load_pipeline, ready_pipeline
 from ..errors import needs_extra
-from ..files import refuse_to_overwrite
-from .loading import blank_pipeline, last_detector, load_pipeline, ready_pipeline
+from ..gold.doc_files import read_docs, write_docs
+from ..storage.files import refuse_to_overwrite
+from ..training.datasets.columns import read_columns
+from ..training.distillation.teaching import make_passages
 
 app = typer.Typer(help="Steps of the BiLSTM-CRF experiment.", no_args_is_help=True)
 

@@ -4,12 +4,17 @@ from pathlib import Path
 
 import typer
 
-from ..datasets.convert import LANGUAGES, check_downloads, read_language, spare_estonian_sentences
-from ..datasets.corpus import write_docs
-from ..datasets.phrases import write_phrases
-from ..datasets.published import tsvetkov_sets
 from ..errors import MetaphorError
-from ..files import written_whole
+from ..gold.doc_files import write_docs
+from ..storage.files import written_whole
+from ..training.datasets.convert import (
+    LANGUAGES,
+    check_downloads,
+    read_language,
+    spare_estonian_sentences,
+)
+from ..training.datasets.phrases import write_phrases
+from ..training.datasets.published import tsvetkov_sets
 
 
 def convert(

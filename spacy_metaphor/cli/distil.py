@@ -5,11 +5,11 @@ from pathlib import Path
 import spacy
 import typer
 
-from ..datasets.corpus import write_docs
-from ..distillation import teaching
+from ..corpus.loading import blank_pipeline, load_tagger
 from ..errors import needs_extra
-from ..files import find_files
-from .loading import blank_pipeline, load_tagger
+from ..gold.doc_files import write_docs
+from ..storage.files import find_files
+from ..training.distillation import teaching
 
 
 def sample_text(
@@ -58,7 +58,7 @@ def shrink(
 ) -> None:
     """Cut an encoder's layers and vocabulary, to start a small student from."""
     with needs_extra("train"):
-        from ..distillation.shrink import shrink_encoder
+        from ..training.distillation.shrink import shrink_encoder
 
     if pieces and not text:
         raise typer.BadParameter("--pieces needs --text, to tell which pieces matter.")

@@ -8,10 +8,10 @@ import typer
 from spacy.training import Example
 from wasabi import table
 
-from ..datasets.corpus import read_docs
-from ..files import find_files, refuse_to_overwrite, written_whole
-from ..scoring import collect_judgements, measure_by_group
-from .loading import last_detector, load_any
+from ..corpus.loading import last_detector, load_any
+from ..gold.doc_files import read_docs
+from ..gold.scoring import collect_judgements, measure_by_group
+from ..storage.files import find_files, refuse_to_overwrite, written_whole
 
 _COUNTS = {"words": "Words", "metaphors": "Gold", "flagged": "Flagged"}
 _SHARES = {

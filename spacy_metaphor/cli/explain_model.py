@@ -6,21 +6,25 @@ from typing import Any
 import typer
 from spacy.language import Language
 
-from ..analysis import explanation_scores as scores
-from ..analysis.pair_scores import Scores, markdown_table
-from ..corpus.domain_lists import read_domains
+from ..corpus.loading import last_detector, ready_pipeline
 from ..corpus.parsing import load_parser
-from ..datasets.explanation_labels import read_metaphor_list, read_sample, read_source_words
-from ..datasets.munch import read_munch
-from ..datasets.standoff import read_treebank
-from ..datasets.vua_novelty import read_sentences
 from ..errors import MetaphorError, needs_extra
+from ..evaluation import explanation_scores as scores
+from ..evaluation.pair_scores import Scores, markdown_table
 from ..explain.component import MetaphorExplainer, default_model
 from ..explain.tables import without_tables
+from ..hgfc.domain_lists import read_domains
 from ..hgfc.tables import read_lexicon
 from ..languages import shipped_model
-from ..model_folder import ModelFolder, refuse_other_files
-from .loading import last_detector, ready_pipeline
+from ..storage.model_folder import ModelFolder, refuse_other_files
+from ..training.datasets.explanation_labels import (
+    read_metaphor_list,
+    read_sample,
+    read_source_words,
+)
+from ..training.datasets.munch import read_munch
+from ..training.datasets.standoff import read_treebank
+from ..training.datasets.vua_novelty import read_sentences
 from .pairs import PIPELINE
 
 app = typer.Typer(help="Fit and score the model of metaphor_explain.", no_args_is_help=True)

@@ -5,10 +5,10 @@ from pathlib import Path
 import typer
 from spacy.vocab import Vocab
 
-from ..datasets.corpus import read_docs
+from ..corpus.loading import load_tagger
 from ..errors import needs_extra
-from ..model_folder import refuse_other_files
-from .loading import load_tagger
+from ..gold.doc_files import read_docs
+from ..storage.model_folder import refuse_other_files
 
 
 def export(

@@ -7,20 +7,20 @@ import srsly
 import typer
 
 from .. import __version__
-from ..analysis.hgfc_table import COLUMNS, LEGEND, table_14
-from ..analysis.pair_scores import markdown_table
-from ..calibration import decision_point, with_decision_point
-from ..cores import allowed_cores
-from ..corpus.domain_lists import read_domains, shipped_list
 from ..corpus.parsed import ParsedCorpus
+from ..encoder.cores import allowed_cores
 from ..errors import MetaphorError, needs_extra
-from ..files import refuse_to_overwrite, written_whole
+from ..evaluation.hgfc_table import COLUMNS, LEGEND, table_14
+from ..evaluation.pair_scores import markdown_table
+from ..hgfc.domain_lists import read_domains, shipped_list
 from ..hgfc.method import BERT, HGFCMethod
 from ..hgfc.tables import FORMAT_KEY, FORMAT_VERSION, file_name, write_examples, write_lexicon
 from ..languages import profile, shipped_model
 from ..methods import check_choice
-from ..model_folder import ModelFolder, is_model_folder, refuse_other_files
-from ..pair_method import DEFAULT
+from ..pairs.calibration import decision_point, with_decision_point
+from ..pairs.method import DEFAULT
+from ..storage.files import refuse_to_overwrite, written_whole
+from ..storage.model_folder import ModelFolder, is_model_folder, refuse_other_files
 from .pairs import PIPELINE, read_labelled_pairs
 
 app = typer.Typer(
@@ -42,7 +42,7 @@ def count(
 ) -> None:
     """Count how often each noun stands with each verb and adjective."""
     with needs_extra("hgfc"):
-        from ..corpus.hgfc_jobs import count_corpus
+        from ..training.pair_models.hgfc_jobs import count_corpus
 
     if output.suffix.lower() != ".npz":
         raise MetaphorError(f"The counts are NumPy arrays. End the name {output} in .npz.")
@@ -122,7 +122,7 @@ def examples(
 ) -> None:
     """Add example sentences to a lexicon's mappings, in place of any that it has."""
     with needs_extra("hgfc"):
-        from ..corpus.hgfc_jobs import find_examples
+        from ..training.pair_models.hgfc_jobs import find_examples
 
     parsed, folder = ParsedCorpus.open(corpus), ModelFolder.from_disk(model)
     methods = _methods(folder, parsed.lang)

@@ -5,9 +5,9 @@ from pathlib import Path
 import typer
 from spacy.tokens import DocBin
 
-from ..datasets.host_treebank import blank_host, read_treebank
 from ..errors import MetaphorError
-from ..files import written_whole
+from ..storage.files import written_whole
+from ..training.datasets.host_treebank import blank_host, read_treebank
 
 
 def convert_host(

@@ -5,13 +5,13 @@ from pathlib import Path
 
 import typer
 
-from ..corpus.highlighting import printable
+from ..corpus.writers.highlighting import printable
 from ..errors import MetaphorError
 from ..hgfc.lexicon import Lexicon
 from ..hgfc.tables import Example, domain_name, read_examples, read_lexicon
 from ..languages import shipped_model
 from ..methods import check_choice
-from ..model_folder import ModelFolder
+from ..storage.model_folder import ModelFolder
 
 _VERBS_SHOWN = 20
 _NOUNS_SHOWN = 8

@@ -9,32 +9,32 @@ import typer
 from spacy.language import Language
 from spacy.vocab import Vocab
 
-from ..analysis.thesis_tables import thesis_tables
-from ..calibration import (
+from ..corpus.loading import last_detector, load_any
+from ..corpus.parsed import ParsedCorpus
+from ..corpus.parsing import load_parser
+from ..embeddings.static import WordVectors
+from ..embeddings.table import VectorTable
+from ..errors import MetaphorError, needs_extra
+from ..evaluation.thesis_tables import thesis_tables
+from ..gold.doc_files import read_docs
+from ..gold.labels import read_labels
+from ..languages import profile
+from ..methods import method_class
+from ..pairs.calibration import (
     DecisionPoint,
     best_decision_point,
     matching_decision_point,
     with_decision_point,
 )
-from ..combiner import combiner_file
-from ..corpus.parsed import ParsedCorpus
-from ..corpus.parsing import load_parser
-from ..corpus.spreadsheets import write_table
-from ..datasets.corpus import read_docs
-from ..datasets.labelled_pairs import pairs_by_word, parse_gold
-from ..datasets.translations import read_glossary, read_translations
-from ..embeddings.static import WordVectors
-from ..embeddings.table import VectorTable
-from ..errors import MetaphorError, needs_extra
-from ..files import refuse_to_overwrite, written_whole
-from ..fitting.teaching import teach as teach_corpus
-from ..gold import read_labels
-from ..languages import profile
-from ..methods import method_class
-from ..model_folder import ModelFolder, refuse_other_files
-from ..pair_method import DEFAULT
-from ..pairs import Pair
-from .loading import last_detector, load_any
+from ..pairs.combiner import combiner_file
+from ..pairs.finding import Pair
+from ..pairs.method import DEFAULT
+from ..storage.files import refuse_to_overwrite, written_whole
+from ..storage.model_folder import ModelFolder, refuse_other_files
+from ..storage.spreadsheets import write_table
+from ..training.datasets.labelled_pairs import pairs_by_word, parse_gold
+from ..training.datasets.translations import read_glossary, read_translations
+from ..training.pair_models.taught_text import teach as teach_corpus
 from .pairs import PIPELINE, read_labelled_pairs
 
 app = typer.Typer(help="Make a model for the WordNet and visual methods.", no_args_is_help=True)
@@ -65,7 +65,7 @@ def vectors(
 ) -> None:
     """Start a model with CBOW, skip-gram and phrase vectors."""
     with needs_extra("train"):
-        from ..fitting.vectors import VectorSettings, train_vectors
+        from ..training.pair_models.vectors import VectorSettings, train_vectors
 
     refuse_other_files(output)
     parsed = ParsedCorpus.open(corpus)
@@ -96,10 +96,10 @@ def build(
     ),
 ) -> None:
     """Add the language's wordnet, if it is English or Estonian, and pictures."""
-    from ..datasets.wordnets import WORDNET_LANGUAGES, read_wordnet
+    from ..pairs.wordnet_table import WORDNET_FILE, Wordnet, pack_wordnet
+    from ..training.datasets.wordnets import WORDNET_LANGUAGES, read_wordnet
     from ..visual.links import LINKS_FILE, PICTURES_FILE, pack_links
     from ..wordnet.evidence import common_kinds
-    from ..wordnet_table import WORDNET_FILE, Wordnet, pack_wordnet
 
     refuse_other_files(output)
     folder = ModelFolder.from_disk(model)
@@ -163,7 +163,7 @@ def fit(
 ) -> None:
     """Fit each method's default on labelled data."""
     with needs_extra("train"):
-        from ..fitting.defaults import Training, fit_combiner, gather_rows
+        from ..training.pair_models.combiner_network import Training, fit_combiner, gather_rows
 
     refuse_other_files(output)
     if unknown := set(method) - set(METHODS):

@@ -6,17 +6,17 @@ import numpy as np
 import srsly
 import typer
 
-from ..analysis.pair_scores import COLUMNS, all_metaphor, markdown_table, measure_pairs
-from ..calibration import best_decision_point, with_decision_point
+from ..corpus.loading import load_pair_method
 from ..corpus.parsing import load_parser
-from ..datasets.corpus import read_docs
-from ..datasets.labelled_pairs import balanced_phrases, locate_phrases, parse_gold
-from ..datasets.phrases import read_phrases, write_phrases
 from ..errors import MetaphorError
-from ..files import refuse_to_overwrite, written_whole
-from ..model_folder import ModelFolder, refuse_other_files
-from ..pairs import Pair
-from .loading import load_pair_method
+from ..evaluation.pair_scores import COLUMNS, all_metaphor, markdown_table, measure_pairs
+from ..gold.doc_files import read_docs
+from ..pairs.calibration import best_decision_point, with_decision_point
+from ..pairs.finding import Pair
+from ..storage.files import refuse_to_overwrite, written_whole
+from ..storage.model_folder import ModelFolder, refuse_other_files
+from ..training.datasets.labelled_pairs import balanced_phrases, locate_phrases, parse_gold
+from ..training.datasets.phrases import read_phrases, write_phrases
 
 PIPELINE = typer.Option(..., help="A spaCy pipeline that gives lemmas and a parse.")
 _METHOD = typer.Option("wordnet", help="wordnet, visual or hgfc.")

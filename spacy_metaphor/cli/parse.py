@@ -8,14 +8,14 @@ from pathlib import Path
 import typer
 from tqdm import tqdm
 
-from ..cores import allowed_cores
 from ..corpus.annotation import make_batches
-from ..corpus.collection import Collection, find_inputs
-from ..corpus.documents import Reading
-from ..corpus.highlighting import printable
 from ..corpus.jobs import map_batches
 from ..corpus.parsed import Batch, write_parsed
 from ..corpus.parsing import ParsingJob, fingerprint, load_parser
+from ..corpus.readers.collection import Collection, find_inputs
+from ..corpus.readers.documents import Reading
+from ..corpus.writers.highlighting import printable
+from ..encoder.cores import allowed_cores
 from ..errors import MetaphorError
 
 

@@ -7,12 +7,12 @@ from pathlib import Path
 import typer
 from tqdm import tqdm
 
-from ..corpus.highlighting import printable
-from ..corpus.picture_folders import Picture, find_pictures, opened_folder
-from ..datasets.picture_sets import read_picture_sets
-from ..datasets.wordnets import open_princeton
+from ..corpus.writers.highlighting import printable
 from ..errors import MetaphorError
-from ..files import refuse_to_overwrite, written_whole
+from ..storage.files import refuse_to_overwrite, written_whole
+from ..training.datasets.picture_sets import read_picture_sets
+from ..training.datasets.wordnets import open_princeton
+from ..visual.picture_folders import Picture, find_pictures, opened_folder
 
 WEIGHTS = "timm/resnet18.a1_in1k"
 _OUTPUT = typer.Option(..., "--output", "-o", help="The table to write, an .npz file.")

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 
 import typer
 
-from ..corpus.highlighting import printable
+from ..corpus.writers.highlighting import printable
 from ..errors import MetaphorError
-from ..files import find_files, refuse_to_overwrite
+from ..storage.files import find_files, refuse_to_overwrite
 
 if TYPE_CHECKING:
     from ..analysis import Report

@@ -11,11 +11,11 @@ import typer
 
 from ..analysis.results.page import TestSet, results_page
 from ..analysis.results.scores import Outcome, labelled_forms, run_on_docs, run_on_phrases
-from ..corpus.spreadsheets import read_table
-from ..datasets.corpus import read_docs
+from ..corpus.loading import blank_pipeline, load_pipeline, ready_pipeline
 from ..errors import MetaphorError, needs_extra
-from ..files import written_whole
-from .loading import blank_pipeline, load_pipeline, ready_pipeline
+from ..gold.doc_files import read_docs
+from ..storage.files import written_whole
+from ..storage.spreadsheets import read_table
 
 _PLOTTED_SET = "VUA-verb"
 

@@ -8,9 +8,9 @@ import srsly
 import typer
 from wasabi import table
 
-from ..datasets.corpus import write_docs
 from ..errors import MetaphorError
-from ..files import written_whole
+from ..gold.doc_files import write_docs
+from ..storage.files import written_whole
 
 _SCORES_FILE = "agreement.json"
 

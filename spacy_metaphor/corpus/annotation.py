@@ -17,11 +17,11 @@ from threadpoolctl import threadpool_limits
 from .. import __version__
 from ..annotator import Annotator
 from ..errors import MetaphorError
-from .documents import Document, doc_to_bytes
 from .novelty import keep_fresh, unflag_filtered
 from .parsing import parser_step
 from .parts import Tokenizer, cut_text
 from .provenance import describe_model
+from .readers.documents import Document, doc_to_bytes
 from .records import FORMAT_VERSION, Record, make_record
 
 PART_CHARACTERS = 20_000

@@ -16,7 +16,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 import srsly
 
 from ..errors import MetaphorError, needs_extra
-from ..files import written_whole
+from ..storage.files import written_whole
 
 Batch = TypeVar("Batch")
 Result = TypeVar("Result")

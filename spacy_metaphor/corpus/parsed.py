@@ -13,7 +13,7 @@ from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab
 
 from ..errors import MetaphorError, refuse_newer_format
-from ..files import written_whole
+from ..storage.files import written_whole
 
 FORMAT_VERSION = 1
 INDEX_FILE = "corpus.json"

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 
 from spacy.tokens import Doc
 
-from ..words import find_sentences, find_words
+from ..text.words import find_sentences, find_words
 
 Tokenizer = Callable[[str], Doc]
 

@@ -6,7 +6,7 @@ from ..annotator import Annotator
 from ..component import MetaphorDetector
 from ..display import DETAILS
 from ..languages import NOVELTY_LANGUAGES
-from ..pair_method import DEFAULT, PairMethod
+from ..pairs.method import DEFAULT, PairMethod
 from .records import ModelInfo
 
 EXPLAINER = "metaphor_explain"

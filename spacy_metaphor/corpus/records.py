@@ -13,8 +13,8 @@ from typing_extensions import TypedDict  # Before Python 3.12, pydantic accepts 
 from ..attributes import FLAG, SCORE, read_values
 from ..display import DETAILS, read_details
 from ..errors import MetaphorError, refuse_newer_format
-from ..files import find_files, open_text
-from ..words import find_words, has_letter
+from ..storage.files import find_files, open_text
+from ..text.words import find_words, has_letter
 
 # A record has the oldest format that holds it. A reader of format 1 would take a filtered record's
 # metaphors for all that the model found.

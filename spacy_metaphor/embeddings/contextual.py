@@ -8,7 +8,7 @@ import numpy as np
 
 from ..encoder.engine import LazyEngine
 from ..errors import MetaphorError, needs_extra
-from ..pairs import Pair
+from ..pairs.finding import Pair
 
 _LAYERS = 4
 # Nearly every sentence lies within this many tokens of a word, and longer ones cost too much.

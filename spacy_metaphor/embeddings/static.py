@@ -6,8 +6,8 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from ..languages import profile
-from ..model_folder import ModelFolder
-from ..pairs import Pair
+from ..pairs.finding import Pair
+from ..storage.model_folder import ModelFolder
 from .table import VectorTable
 
 SKIPGRAM, CBOW = "skipgram", "cbow"

@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from ..arrays import from_strings, pack_arrays, to_strings, unpack_arrays
+from ..storage.arrays import from_strings, pack_arrays, to_strings, unpack_arrays
 
 # Rounding steps, as shares of a row's typical value. It keeps a cosine of 0.996 or 0.98 to itself.
 FINE, COARSE = 0.3, 0.7

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import onnxruntime
 
-from ..cores import allowed_cores
+from .cores import allowed_cores
 from .windows import WindowMaker, Windows
 
 # Larger runs fall out of the processor's cache and get slower.

@@ -9,7 +9,7 @@ import numpy as np
 from tokenizers import Tokenizer
 
 from ..errors import MetaphorError
-from ..words import Words, find_sentences
+from ..text.words import Words, find_sentences
 
 WINDOW_PIECES = 128
 _WORD_PIECES = 24

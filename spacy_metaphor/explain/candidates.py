@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..embeddings.table import unit
-from ..wordnet_table import ADJECTIVE, NOUN, VERB, Candidate
+from ..pairs.wordnet_table import ADJECTIVE, NOUN, VERB, Candidate
 from .tables import Tables
 from .usage import Usage
 from .words import entry

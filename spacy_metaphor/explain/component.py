@@ -11,7 +11,7 @@ from ..attributes import EXPLANATIONS, FLAG, read_values, register_attributes, w
 from ..component import SavesFolder
 from ..errors import MetaphorError
 from ..languages import shipped_model
-from ..model_folder import ModelFolder
+from ..storage.model_folder import ModelFolder
 from .model import KIND, ExplainModel
 from .words import words_at
 

@@ -6,10 +6,10 @@ from typing import Self, TypeVar
 
 import numpy as np
 
-from ..arrays import from_strings, pack_arrays, to_strings, unpack_arrays
 from ..languages import profile
-from ..model_folder import ModelFolder
-from ..wordnet_table import ADJECTIVE, ADVERB, NOUN, VERB
+from ..pairs.wordnet_table import ADJECTIVE, ADVERB, NOUN, VERB
+from ..storage.arrays import from_strings, pack_arrays, to_strings, unpack_arrays
+from ..storage.model_folder import ModelFolder
 from .tables import Tables
 from .words import Word, class_of, complements, entry
 

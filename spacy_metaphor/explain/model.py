@@ -5,7 +5,7 @@ from typing import Any
 
 from ..attributes import EXPLANATIONS, NOVELTY, PARAPHRASE, SOURCE, TARGET
 from ..errors import MetaphorError, refuse_newer_format
-from ..model_folder import ModelFolder
+from ..storage.model_folder import ModelFolder
 from .domains import Domains
 from .novelty import Novelty, has_novelty
 from .paraphrase import Paraphraser

@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from ..combiner import Combiner
-from ..evidence import KNOWN, Evidence
-from ..model_folder import ModelFolder
+from ..pairs.combiner import Combiner
+from ..pairs.evidence import KNOWN, Evidence
+from ..storage.model_folder import ModelFolder
 
 GROUP = "columns"
 

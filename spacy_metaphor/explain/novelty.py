@@ -6,11 +6,11 @@ from math import log1p
 
 import numpy as np
 
-from ..calibration import decision_point
-from ..combiner import combiner_file
-from ..model_folder import ModelFolder
-from ..pair_method import DEFAULT
-from ..wordnet_table import ADJECTIVE, NOUN, VERB
+from ..pairs.calibration import decision_point
+from ..pairs.combiner import combiner_file
+from ..pairs.method import DEFAULT
+from ..pairs.wordnet_table import ADJECTIVE, NOUN, VERB
+from ..storage.model_folder import ModelFolder
 from .network import log_odds, read_network
 from .tables import Tables
 from .usage import Usage

@@ -8,9 +8,9 @@ import numpy as np
 from spacy.tokens import Doc, Token
 from spacy.vocab import Vocab
 
-from ..combiner import Combiner
 from ..languages import Profile
-from ..model_folder import ModelFolder
+from ..pairs.combiner import Combiner
+from ..storage.model_folder import ModelFolder
 from .candidates import Candidates
 from .network import chances, read_network
 from .tables import Tables

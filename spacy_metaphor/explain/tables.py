@@ -7,10 +7,10 @@ import numpy as np
 from ..embeddings.static import SKIPGRAM, WordVectors, vectors_file
 from ..embeddings.table import unit
 from ..errors import MetaphorError
-from ..evidence import TextEvidence
 from ..languages import profile, shipped_model
-from ..model_folder import ModelFolder
-from ..wordnet_table import WORDNET_FILE, Wordnet
+from ..pairs.evidence import TextEvidence
+from ..pairs.wordnet_table import WORDNET_FILE, Wordnet
+from ..storage.model_folder import ModelFolder
 from .words import Word
 
 TABLE_FILES = (vectors_file(SKIPGRAM, "input"), vectors_file(SKIPGRAM, "output"), WORDNET_FILE)

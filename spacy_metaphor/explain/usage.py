@@ -6,8 +6,8 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from ..arrays import from_strings, pack_arrays, to_strings, unpack_arrays
-from ..model_folder import ModelFolder
+from ..storage.arrays import from_strings, pack_arrays, to_strings, unpack_arrays
+from ..storage.model_folder import ModelFolder
 
 USAGE_FILE = "usage.npz"
 _ARRAYS = ("entries", "uses", "replaced", "substitutes", "times")

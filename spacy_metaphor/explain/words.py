@@ -8,9 +8,10 @@ from typing import NamedTuple
 from spacy.symbols import ADJ, ADV, AUX, NOUN, PROPN, VERB
 from spacy.tokens import Doc, Token
 
-from .. import pairs, wordnet_table
-from ..pairs import Parse
-from ..words import find_words
+from ..pairs import finding as pairs
+from ..pairs import wordnet_table
+from ..pairs.finding import Parse
+from ..text.words import find_words
 
 _CLASSES = {
     NOUN: wordnet_table.NOUN,

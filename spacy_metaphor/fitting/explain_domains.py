@@ -8,15 +8,15 @@ from scipy import sparse
 from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
-from ..combiner import Combiner
 from ..embeddings.table import unit
 from ..explain.domains import ABSTRACT, NO_DOMAIN
 from ..explain.network import chances
 from ..explain.tables import Tables
 from ..explain.words import entry
 from ..hgfc.lexicon import Lexicon
-from ..wordnet_table import ADJECTIVE, ADVERB, NOUN, VERB
-from .defaults import Training
+from ..pairs.combiner import Combiner
+from ..pairs.wordnet_table import ADJECTIVE, ADVERB, NOUN, VERB
+from ..training.pair_models.combiner_network import Training
 from .explain_network import fit_network
 
 SOURCE_TRAINING = Training(hidden=24, passes=6, dropout=0.02, rate=1e-2, decay=0.1)

@@ -5,19 +5,19 @@ from pathlib import Path
 
 from spacy.language import Language
 
-from ..calibration import with_decision_point
-from ..combiner import combiner_file
-from ..datasets.explanation_labels import parse_texts
-from ..datasets.munch import read_munch
-from ..datasets.vua_novelty import read_sentences
 from ..explain import novelty, paraphrase
 from ..explain.domains import DOMAINS_FILE, NO_DOMAIN, Domains
 from ..explain.model import FORMAT_KEY, FORMAT_VERSION, KIND
 from ..explain.tables import TABLE_FILES, Tables
 from ..explain.usage import USAGE_FILE, Usage
 from ..hgfc.lexicon import Lexicon
-from ..model_folder import ModelFolder
-from ..pair_method import DEFAULT
+from ..pairs.calibration import with_decision_point
+from ..pairs.combiner import combiner_file
+from ..pairs.method import DEFAULT
+from ..storage.model_folder import ModelFolder
+from ..training.datasets.explanation_labels import parse_texts
+from ..training.datasets.munch import read_munch
+from ..training.datasets.vua_novelty import read_sentences
 from . import explain_domains as domains
 from . import explain_words as words
 

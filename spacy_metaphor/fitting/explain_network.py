@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from ..combiner import Combiner
 from ..explain.network import GROUP, as_evidence
-from .defaults import Rows, Training, fit_combiner
+from ..pairs.combiner import Combiner
+from ..training.pair_models.combiner_network import Rows, Training, fit_combiner
 
 
 def fit_network(columns: np.ndarray, labels: np.ndarray, training: Training) -> Combiner:

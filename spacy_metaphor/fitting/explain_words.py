@@ -9,11 +9,6 @@ import numpy as np
 from lemminflect import getAllLemmas
 from spacy.tokens import Doc
 
-from ..calibration import DecisionPoint
-from ..combiner import Combiner
-from ..datasets.explanation_labels import token_at
-from ..datasets.munch import Item
-from ..datasets.vua_novelty import Sentence
 from ..explain.candidates import Candidates
 from ..explain.network import log_odds
 from ..explain.novelty import NoveltyEvidence
@@ -21,7 +16,12 @@ from ..explain.paraphrase import Choice, Paraphraser
 from ..explain.tables import Tables
 from ..explain.usage import Usage, Uses
 from ..explain.words import Word, entry, words_at
-from .defaults import Training
+from ..pairs.calibration import DecisionPoint
+from ..pairs.combiner import Combiner
+from ..training.datasets.explanation_labels import token_at
+from ..training.datasets.munch import Item
+from ..training.datasets.vua_novelty import Sentence
+from ..training.pair_models.combiner_network import Training
 from .explain_network import fit_network
 
 _FOLDS = 10

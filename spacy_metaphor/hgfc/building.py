@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from ..calibration import DecisionPoint
 from ..errors import MetaphorError
-from ..pair_method import DEFAULT
+from ..pairs.calibration import DecisionPoint
+from ..pairs.method import DEFAULT
 from .clusters import GRAPH_NOUNS, Level
 from .counts import Counts
 from .lexicon import Lexicon

@@ -10,9 +10,9 @@ from scipy import sparse
 from spacy.symbols import NOUN, PRON
 from spacy.tokens import Doc
 
-from ..arrays import from_strings, pack_arrays, to_strings, unpack_arrays
-from ..pairs import RELATIONS, find_pairs
-from ..words import has_letter
+from ..pairs.finding import RELATIONS, find_pairs
+from ..storage.arrays import from_strings, pack_arrays, to_strings, unpack_arrays
+from ..text.words import has_letter
 
 # Rows that are no common noun. Lemmas are in lower case, so none can be mistaken for these.
 PRONOUN, NAME = "PRONOUN", "NAME"

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from spacy.tokens import Doc
 
-from ..pairs import OBJECT, SUBJECT, Pair, find_pairs
+from ..pairs.finding import OBJECT, SUBJECT, Pair, find_pairs
 from .lexicon import Lexicon
 from .tables import Example
 

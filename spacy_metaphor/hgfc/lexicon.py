@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from ..languages import profile
-from ..pairs import INDIRECT, OBJECT, SUBJECT
+from ..pairs.finding import INDIRECT, OBJECT, SUBJECT
 
 # These are part of what a stored lexicon means: changing them takes a new format version.
 # In each relation: what any noun adds to the measure, and what a wholly abstract one adds besides.

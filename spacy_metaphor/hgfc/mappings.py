@@ -4,7 +4,7 @@ import numpy as np
 from scipy.special import expit
 from sklearn.preprocessing import normalize
 
-from ..pairs import OBJECT, SUBJECT
+from ..pairs.finding import OBJECT, SUBJECT
 from .clusters import GRAPH_NOUNS, Clusters, Level
 from .lexicon import NOUN_WEIGHTS, Lexicon, Mapping, Noun, Source, Verb
 from .similarity import neighbour_graph

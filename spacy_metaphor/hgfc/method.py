@@ -6,9 +6,9 @@ import numpy as np
 from spacy.symbols import NOUN
 
 from ..attributes import SOURCE, TARGET
-from ..model_folder import ModelFolder
-from ..pair_method import DEFAULT, PairMethod
-from ..pairs import Pair
+from ..pairs.finding import Pair
+from ..pairs.method import DEFAULT, PairMethod
+from ..storage.model_folder import ModelFolder
 from .lexicon import Judgement
 from .tables import read_lexicon
 

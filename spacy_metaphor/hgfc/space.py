@@ -11,7 +11,7 @@ from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import randomized_svd
 
 from ..errors import MetaphorError
-from ..pairs import SUBJECT
+from ..pairs.finding import SUBJECT
 from .usage import Usage, highest, positive_pmi
 
 Domains = Mapping[str, tuple[str, ...]]

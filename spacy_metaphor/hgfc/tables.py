@@ -8,8 +8,8 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from ..errors import MetaphorError, refuse_newer_format
-from ..model_folder import ModelFolder
-from ..pairs import plain_lemma
+from ..pairs.finding import plain_lemma
+from ..storage.model_folder import ModelFolder
 from .lexicon import Lexicon, Mapping, Noun, Source, Verb
 
 FORMAT_VERSION = 1

@@ -6,7 +6,7 @@ import numpy as np
 from tqdm import tqdm
 
 from ..languages import profile
-from ..pairs import SUBJECT
+from ..pairs.finding import SUBJECT
 from .clusters import Clusters, Level
 from .lexicon import Lexicon, Mapping, Noun, Source
 from .preferences import noun_classes, preferred_classes, selectional_association

@@ -11,7 +11,7 @@ from scipy import sparse
 
 from ..errors import MetaphorError
 from ..languages import profile
-from ..pairs import ADJECTIVE, INDIRECT, OBJECT, SUBJECT
+from ..pairs.finding import ADJECTIVE, INDIRECT, OBJECT, SUBJECT
 from .counts import PRONOUN, Counts
 
 VERB_RELATIONS = SUBJECT, OBJECT, INDIRECT

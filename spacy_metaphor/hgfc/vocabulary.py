@@ -9,7 +9,7 @@ from scipy.special import logit
 from sklearn.preprocessing import normalize
 
 from ..languages import profile
-from ..pairs import INDIRECT, OBJECT, SUBJECT
+from ..pairs.finding import INDIRECT, OBJECT, SUBJECT
 from .space import Domains, NounSpace
 from .usage import Usage, highest, positive_pmi
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from ..annotator import TokenScores
-from ..words import Words, has_letter
+from ..text.words import Words, has_letter
 
 # The columns of every tagger's output.
 METAPHOR, CONTENT = 0, 1

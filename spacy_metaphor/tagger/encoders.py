@@ -10,7 +10,7 @@ from transformers import AutoConfig, AutoModel
 
 from ..encoder.graph import HEAD, read_weights
 from ..encoder.pretrained import load_pretrained
-from ..model_folder import ModelFolder, is_model_folder
+from ..storage.model_folder import ModelFolder, is_model_folder
 from .decisions import CONTENT, METAPHOR
 from .runtime import GRAPH_FILE, TOKENIZER_FILE, score_offset
 

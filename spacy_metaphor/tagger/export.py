@@ -10,9 +10,9 @@ from ..encoder.graph import HEAD, write_graph
 from ..encoder.pretrained import first_position
 from ..encoder.windows import WINDOW_PIECES
 from ..errors import MetaphorError
-from ..gold import word_targets
-from ..model_folder import ModelFolder
-from ..words import find_words
+from ..gold.labels import word_targets
+from ..storage.model_folder import ModelFolder
+from ..text.words import find_words
 from .decisions import CONTENT, METAPHOR
 from .runtime import GRAPH_FILE, TOKENIZER_FILE, TransformerMethod
 from .trainable import MetaphorTagger

@@ -9,8 +9,8 @@ from spacy.tokens import Doc
 from ..annotator import Pending
 from ..encoder.engine import LazyEngine
 from ..errors import MetaphorError
-from ..model_folder import META_FILE, REMEDY, ModelFolder
-from ..words import Words, find_words
+from ..storage.model_folder import META_FILE, REMEDY, ModelFolder
+from ..text.words import Words, find_words
 from .decisions import METAPHOR, token_scores
 
 GRAPH_FILE = "model.onnx"

@@ -18,8 +18,8 @@ from thinc.api import Model, Optimizer, set_dropout_rate
 
 from ..annotator import Annotator, TokenScores
 from ..errors import MetaphorError
-from ..gold import NO_LABELS, has_labels, word_targets
-from ..words import Words, find_words
+from ..gold.labels import NO_LABELS, has_labels, word_targets
+from ..text.words import Words, find_words
 from .decisions import METAPHOR, token_scores
 
 FORMAT_VERSION = 1

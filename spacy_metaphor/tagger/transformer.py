@@ -28,7 +28,7 @@ from ..encoder.pretrained import first_position
 from ..encoder.windows import WINDOW_PIECES, WindowMaker, Windows
 from ..errors import MetaphorError
 from ..languages import shipped_model
-from ..words import Words
+from ..text.words import Words
 from .decisions import sigmoid
 from .encoders import load_encoder
 

@@ -6,8 +6,8 @@ import numpy as np
 
 from ..embeddings.static import WordVectors
 from ..embeddings.table import unit
-from ..evidence import Evidence, TextEvidence
-from ..pairs import Pair
+from ..pairs.evidence import Evidence, TextEvidence
+from ..pairs.finding import Pair
 from .links import Pictures
 
 

@@ -5,14 +5,14 @@ from itertools import chain
 
 import numpy as np
 
-from ..arrays import from_strings, pack_arrays, to_strings, unpack_arrays
 from ..embeddings.static import WordVectors
 from ..embeddings.table import VectorTable, unit
-from ..evidence import TextEvidence
 from ..languages import profile
-from ..model_folder import ModelFolder
-from ..pairs import Pair
-from ..wordnet_table import ADJECTIVE, NOUN, VERB, Wordnet, word_class
+from ..pairs.evidence import TextEvidence
+from ..pairs.finding import Pair
+from ..pairs.wordnet_table import ADJECTIVE, NOUN, VERB, Wordnet, word_class
+from ..storage.arrays import from_strings, pack_arrays, to_strings, unpack_arrays
+from ..storage.model_folder import ModelFolder
 
 PICTURES_FILE = "pictures.npz"
 LINKS_FILE = "picture-links.npz"

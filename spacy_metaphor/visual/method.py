@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from ..combiner import Combiner
 from ..embeddings.contextual import shared_encoder
 from ..embeddings.static import SKIPGRAM, WordVectors
-from ..model_folder import ModelFolder
-from ..pair_method import DEFAULT, PairMethod
-from ..pairs import Pair
+from ..pairs.combiner import Combiner
+from ..pairs.finding import Pair
+from ..pairs.method import DEFAULT, PairMethod
+from ..storage.model_folder import ModelFolder
 from . import recipes
 from .evidence import PictureEvidence
 from .links import Pictures

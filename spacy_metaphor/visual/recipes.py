@@ -8,7 +8,7 @@ import numpy as np
 from ..embeddings.contextual import ContextualEncoder, sentence_around
 from ..embeddings.static import WordVectors, phrase_key
 from ..embeddings.table import cosines, unit
-from ..pairs import Pair
+from ..pairs.finding import Pair
 from .links import Pictures
 
 

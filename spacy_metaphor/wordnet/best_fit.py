@@ -10,8 +10,8 @@ from ..embeddings.contextual import ContextualEncoder, sentence_around
 from ..embeddings.static import WordVectors
 from ..embeddings.table import cosines, unit
 from ..languages import Profile
-from ..pairs import Pair
-from ..wordnet_table import Wordnet, word_class
+from ..pairs.finding import Pair
+from ..pairs.wordnet_table import Wordnet, word_class
 
 _CACHED_WORDS = 10_000
 

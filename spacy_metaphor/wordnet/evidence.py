@@ -7,10 +7,10 @@ import numpy as np
 from spacy.symbols import NOUN
 
 from ..embeddings.static import WordVectors
-from ..evidence import Evidence, TextEvidence
-from ..pairs import Pair
-from ..wordnet_table import NOUN as NOUN_CLASS
-from ..wordnet_table import Wordnet, word_class
+from ..pairs.evidence import Evidence, TextEvidence
+from ..pairs.finding import Pair
+from ..pairs.wordnet_table import NOUN as NOUN_CLASS
+from ..pairs.wordnet_table import Wordnet, word_class
 from .best_fit import StaticBestFit
 
 _KINDS = 40

@@ -5,14 +5,14 @@ from typing import Any
 
 import numpy as np
 
-from ..combiner import Combiner
 from ..embeddings.contextual import shared_encoder
 from ..embeddings.static import CBOW, SKIPGRAM, WordVectors
 from ..languages import profile
-from ..model_folder import ModelFolder
-from ..pair_method import DEFAULT, PairMethod
-from ..pairs import Pair
-from ..wordnet_table import Wordnet
+from ..pairs.combiner import Combiner
+from ..pairs.finding import Pair
+from ..pairs.method import DEFAULT, PairMethod
+from ..pairs.wordnet_table import Wordnet
+from ..storage.model_folder import ModelFolder
 from .best_fit import ContextualBestFit, StaticBestFit
 from .evidence import WordnetEvidence
 

@@ -15,8 +15,8 @@ from spacy.cli.train import train
 from spacy_metaphor.analysis.review.agreement import cohen_kappa, fleiss_kappa
 from spacy_metaphor.analysis.review.sample import draw_sample
 from spacy_metaphor.corpus.records import make_record
-from spacy_metaphor.datasets.corpus import read_docs
 from spacy_metaphor.errors import MetaphorError
+from spacy_metaphor.gold.doc_files import read_docs
 
 RECORDS = [
     record(f"Prices *soared as hope died {n}. A *well-oiled door {n}.", str(n)) for n in range(5)

@@ -6,11 +6,11 @@ from spacy.vocab import Vocab
 
 from spacy_metaphor.bilstm.crf import to_evidence
 from spacy_metaphor.bilstm.measures import word_class
-from spacy_metaphor.datasets.columns import read_columns
-from spacy_metaphor.datasets.corpus import read_docs, write_docs
 from spacy_metaphor.errors import MetaphorError
-from spacy_metaphor.gold import word_targets
-from spacy_metaphor.words import find_words
+from spacy_metaphor.gold.doc_files import read_docs, write_docs
+from spacy_metaphor.gold.labels import word_targets
+from spacy_metaphor.text.words import find_words
+from spacy_metaphor.training.datasets.columns import read_columns
 
 
 def read(folder, text, **columns):

@@ -12,17 +12,17 @@ from spacy.training import Example
 from spacy.vocab import Vocab
 from typer.testing import CliRunner
 
-from spacy_metaphor.bilstm.corpus import keep_adjectives_and_nouns
 from spacy_metaphor.bilstm.crf import to_evidence
 from spacy_metaphor.bilstm.history import read_history
 from spacy_metaphor.bilstm.inputs import look_up_vectors
 from spacy_metaphor.bilstm.measures import MACRO_F1, count_outcomes, score_labels
+from spacy_metaphor.bilstm.task import keep_adjectives_and_nouns
 from spacy_metaphor.bilstm.vectors import train_vectors
 from spacy_metaphor.cli.bilstm import app
-from spacy_metaphor.datasets.corpus import gold_doc
 from spacy_metaphor.errors import MetaphorError
-from spacy_metaphor.gold import word_targets
-from spacy_metaphor.words import find_words
+from spacy_metaphor.gold.doc_files import gold_doc
+from spacy_metaphor.gold.labels import word_targets
+from spacy_metaphor.text.words import find_words
 
 CONFIG = Path(__file__).parents[2] / "configs/bilstm_crf.cfg"
 COLUMNS = "To PRON O\ngorzka ADJ M\nprawda NOUN L\n\nPije VERB O\nsłodką ADJ L\nkawę NOUN L\n\n"

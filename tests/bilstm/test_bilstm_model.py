@@ -17,9 +17,9 @@ from spacy_metaphor.bilstm.inputs import (
     sentence_rows,
 )
 from spacy_metaphor.bilstm.network import Network, perturbation
-from spacy_metaphor.datasets.corpus import gold_doc
 from spacy_metaphor.errors import MetaphorError
-from spacy_metaphor.words import find_words
+from spacy_metaphor.gold.doc_files import gold_doc
+from spacy_metaphor.text.words import find_words
 
 GOLD = [
     ("To gorzka prawda .", [None, 1, 0, None], "PRON ADJ NOUN PUNCT"),

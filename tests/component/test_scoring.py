@@ -9,9 +9,9 @@ from sklearn import metrics
 from spacy.cli.evaluate import evaluate
 from spacy.training import Example
 
-from spacy_metaphor.datasets.corpus import gold_doc, write_docs
 from spacy_metaphor.errors import MetaphorError
-from spacy_metaphor.scoring import Judgements, measure
+from spacy_metaphor.gold.doc_files import gold_doc, write_docs
+from spacy_metaphor.gold.scoring import Judgements, measure
 
 
 @pytest.fixture

@@ -9,11 +9,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from spacy.tokens import Doc
 
-from spacy_metaphor.alignment import align
 from spacy_metaphor.encoder.windows import WINDOW_PIECES, WindowMaker
 from spacy_metaphor.errors import MetaphorError
 from spacy_metaphor.languages import shipped_model
-from spacy_metaphor.words import find_sentences, find_words
+from spacy_metaphor.text.alignment import align
+from spacy_metaphor.text.words import find_sentences, find_words
 
 BLANK = spacy.blank("en")
 MAKE_WINDOWS = WindowMaker((shipped_model("en") / "tokenizer.json").read_text("utf-8"))

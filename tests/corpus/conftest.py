@@ -7,8 +7,8 @@ from itertools import count
 import pytest
 import spacy
 
-from spacy_metaphor.corpus.collection import Collection, find_inputs
-from spacy_metaphor.corpus.documents import Reading
+from spacy_metaphor.corpus.readers.collection import Collection, find_inputs
+from spacy_metaphor.corpus.readers.documents import Reading
 from spacy_metaphor.corpus.records import read_records
 
 

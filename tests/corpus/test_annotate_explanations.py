@@ -14,12 +14,11 @@ from spacy_metaphor import methods, render
 from spacy_metaphor.analysis.review.sample import draw_sample
 from spacy_metaphor.attributes import register_attributes
 from spacy_metaphor.cli import annotate as command
-from spacy_metaphor.cli import pipeline_choice
-from spacy_metaphor.corpus import annotation, provenance
-from spacy_metaphor.corpus.concordance import COLUMNS
+from spacy_metaphor.corpus import annotation, pipeline_choice, provenance
 from spacy_metaphor.corpus.records import read_records
+from spacy_metaphor.corpus.writers.concordance import COLUMNS
 from spacy_metaphor.errors import MetaphorError
-from spacy_metaphor.model_folder import ModelFolder
+from spacy_metaphor.storage.model_folder import ModelFolder
 
 TEXT = "Inflation devoured our savings.\n\nHe attacked my argument.\n\nThe economy is bleeding."
 EXPLAINED = ["paraphrase", "source", "target", "novelty"]

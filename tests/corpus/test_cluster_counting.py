@@ -1,8 +1,9 @@
 """Parsing, and HGFC's counting, on a cluster that loses a worker in each."""
 
-from spacy_metaphor.corpus import annotation, hgfc_jobs, parsed, parsing
+from spacy_metaphor.corpus import annotation, parsed, parsing
 from spacy_metaphor.corpus.parsed import ParsedCorpus
 from spacy_metaphor.hgfc.counts import Counts
+from spacy_metaphor.training.pair_models import hgfc_jobs
 
 ROWS = 300
 

@@ -2,7 +2,7 @@ import csv
 
 import pytest
 
-from spacy_metaphor.corpus.language import other_language
+from spacy_metaphor.corpus.readers.language_check import other_language
 
 TEXTS = {
     "en": "Inflation has devoured our savings, and we do not know what will be left of them.",

@@ -9,8 +9,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from spacy_metaphor.corpus import collection, decoding, documents
-from spacy_metaphor.corpus.decoding import open_decoded
+from spacy_metaphor.corpus.readers import collection, documents
+from spacy_metaphor.storage import decoding
+from spacy_metaphor.storage.decoding import open_decoded
 
 CLEAN = 'speaker,text\nJüri,"Šokk sõi säästud, kõik.\nTeine rida."\nMari,Aeg lendab.\n'
 EXPECTED = [

@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from spacy_metaphor.corpus import spreadsheets
-from spacy_metaphor.corpus.concordance import concordance_header, context
-from spacy_metaphor.corpus.spreadsheets import read_table, write_table
+from spacy_metaphor.corpus.writers.concordance import concordance_header, context
+from spacy_metaphor.storage import spreadsheets
+from spacy_metaphor.storage.spreadsheets import read_table, write_table
 
 FORMULAS = ["=1+1", "+A1", "-A1", "@SUM(A1)", " =1", "\t=1"]
 

@@ -6,10 +6,10 @@ import numpy as np
 from spacy.language import Language
 
 from spacy_metaphor.attributes import EXPLANATIONS, FLAG, SOURCE, TARGET
-from spacy_metaphor.cli.pipeline_choice import PipelineChoice
 from spacy_metaphor.corpus import provenance
+from spacy_metaphor.corpus.pipeline_choice import PipelineChoice
 from spacy_metaphor.errors import MetaphorError
-from spacy_metaphor.pair_method import PairMethod
+from spacy_metaphor.pairs.method import PairMethod
 
 NAME = "toy_explain"
 AWKWARD = '=eat up|"><b>\x1b'

@@ -5,10 +5,10 @@ import spacy
 from hypothesis import given
 from hypothesis import strategies as st
 
-from spacy_metaphor.datasets.contrast import read_contrast_pairs
-from spacy_metaphor.datasets.convert import check_downloads
-from spacy_metaphor.datasets.standoff import join_labels
 from spacy_metaphor.errors import MetaphorError
+from spacy_metaphor.training.datasets.contrast import read_contrast_pairs
+from spacy_metaphor.training.datasets.convert import check_downloads
+from spacy_metaphor.training.datasets.standoff import join_labels
 
 POLISH = spacy.blank("pl")
 HEADER = "word\tpos\tkind\tmetaphorical\tliteral\n"

@@ -13,7 +13,7 @@ from spacy.tokens import Doc, DocBin
 from spacy_metaphor.errors import MetaphorError
 from spacy_metaphor.explain.tables import TABLE_FILES, without_tables
 from spacy_metaphor.languages import et, shipped_model
-from spacy_metaphor.model_folder import ModelFolder
+from spacy_metaphor.storage.model_folder import ModelFolder
 
 MARKED = "He *attacked my argument and *grasped the idea."
 

@@ -2,16 +2,16 @@
 
 import pytest
 
-from spacy_metaphor.analysis.explanation_scores import (
+from spacy_metaphor.errors import MetaphorError
+from spacy_metaphor.evaluation.explanation_scores import (
     score_answers,
     score_sentence_sources,
     spearman,
 )
-from spacy_metaphor.corpus.spreadsheets import read_table
-from spacy_metaphor.datasets.explanation_labels import read_source_words
-from spacy_metaphor.datasets.munch import read_munch
-from spacy_metaphor.datasets.vua_novelty import place_scores, read_sentences
-from spacy_metaphor.errors import MetaphorError
+from spacy_metaphor.storage.spreadsheets import read_table
+from spacy_metaphor.training.datasets.explanation_labels import read_source_words
+from spacy_metaphor.training.datasets.munch import read_munch
+from spacy_metaphor.training.datasets.vua_novelty import place_scores, read_sentences
 
 
 def test_scores_follow_their_words_past_a_multiword_token():

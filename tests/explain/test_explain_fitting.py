@@ -3,12 +3,12 @@
 import pytest
 import spacy
 
-from spacy_metaphor.datasets.munch import Item
-from spacy_metaphor.datasets.vua_novelty import Sentence
 from spacy_metaphor.fitting import explain_words
 from spacy_metaphor.fitting.explain_model import ExplainFitter
 from spacy_metaphor.hgfc.lexicon import Lexicon, Noun, Source
-from spacy_metaphor.model_folder import ModelFolder
+from spacy_metaphor.storage.model_folder import ModelFolder
+from spacy_metaphor.training.datasets.munch import Item
+from spacy_metaphor.training.datasets.vua_novelty import Sentence
 
 TEXT = "He attacked my argument and grasped the idea."
 ATTACKED, GRASPED = TEXT.index("attacked"), TEXT.index("grasped")

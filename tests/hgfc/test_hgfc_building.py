@@ -8,12 +8,12 @@ import numpy as np
 import pytest
 from planted_corpus import BORROWED, NOUNS, VERBS, planted_docs, write_corpus
 
-from spacy_metaphor.analysis.hgfc_table import on_known_pairs
+from spacy_metaphor.evaluation.hgfc_table import on_known_pairs
 from spacy_metaphor.hgfc.counts import count_pairs
 from spacy_metaphor.hgfc.space import NounSpace
 from spacy_metaphor.hgfc.tables import read_examples, read_lexicon
 from spacy_metaphor.hgfc.usage import Usage
-from spacy_metaphor.model_folder import ModelFolder
+from spacy_metaphor.storage.model_folder import ModelFolder
 
 PLANTED = {"FIRE": "feeling", "DISEASE": "trouble"}
 

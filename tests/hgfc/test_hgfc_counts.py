@@ -10,7 +10,7 @@ from spacy.vocab import Vocab
 
 from spacy_metaphor.hgfc import counts as counting
 from spacy_metaphor.hgfc.counts import Counts, add_up, count_pairs
-from spacy_metaphor.pairs import RELATIONS
+from spacy_metaphor.pairs.finding import RELATIONS
 
 VOCAB = Vocab()
 WORDS = st.sampled_from(["tuli", "süda", "öö", "wall"])

@@ -15,7 +15,7 @@ from spacy_metaphor.errors import MetaphorError
 from spacy_metaphor.hgfc.method import HGFCMethod
 from spacy_metaphor.hgfc.tables import read_examples, read_lexicon
 from spacy_metaphor.languages import shipped_model
-from spacy_metaphor.model_folder import ModelFolder
+from spacy_metaphor.storage.model_folder import ModelFolder
 
 MARKUP = "</script><img src=x onerror='document.title=1'><!--"
 READER = """<script>

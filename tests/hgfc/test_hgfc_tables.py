@@ -5,12 +5,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from spacy_metaphor.corpus.domain_lists import read_domains, shipped_list
 from spacy_metaphor.errors import MetaphorError
 from spacy_metaphor.hgfc import tables
+from spacy_metaphor.hgfc.domain_lists import read_domains, shipped_list
 from spacy_metaphor.hgfc.lexicon import Lexicon, Mapping, Noun, Source, Verb
 from spacy_metaphor.hgfc.tables import Example, read_examples, read_lexicon
-from spacy_metaphor.model_folder import ModelFolder
+from spacy_metaphor.storage.model_folder import ModelFolder
 
 LEMMAS = st.from_regex(r'[a-cõšж][a-c"õ-]{0,4}( [a-c]{1,2})?', fullmatch=True)
 NAMES = LEMMAS.map(str.upper)

@@ -9,7 +9,7 @@ import pytest
 import spacy
 from spacy.tokens import DocBin
 
-from spacy_metaphor.datasets.host_treebank import blank_host
+from spacy_metaphor.training.datasets.host_treebank import blank_host
 
 SENTENCE = """\
 1 Hinnatõus hinna_tõus NOUN S Case=Nom 2 nsubj _ _

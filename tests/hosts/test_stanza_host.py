@@ -16,7 +16,7 @@ from stanza import DownloadMethod
 from tiny_stanza import ROWS, train_stanza
 
 from spacy_metaphor.errors import MetaphorError
-from spacy_metaphor.pairs import find_pairs
+from spacy_metaphor.pairs.finding import find_pairs
 from spacy_metaphor.stanza_host import TOKENIZER, load_stanza, make_tokenizer
 
 TEXT = "Hinnatõus sõi säästud ära. Külm tuul puhus."

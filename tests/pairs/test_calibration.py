@@ -6,8 +6,8 @@ import spacy
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
-from spacy_metaphor.calibration import best_decision_point
 from spacy_metaphor.errors import MetaphorError
+from spacy_metaphor.pairs.calibration import best_decision_point
 
 METAPHORS = ["devour book", "kill idea", "swallow pride", "attack argument", "absorb cost"]
 LITERALS = ["devour meat", "kill rat", "swallow pill", "attack village", "absorb water"]

@@ -6,7 +6,7 @@ from spacy.tokens import Doc
 
 from spacy_metaphor.errors import MetaphorError
 from spacy_metaphor.languages import profile
-from spacy_metaphor.pairs import _ROLES, bare_pair, find_pairs
+from spacy_metaphor.pairs.finding import _ROLES, bare_pair, find_pairs
 
 ENGLISH, ESTONIAN = spacy.blank("en").vocab, spacy.blank("et").vocab
 

@@ -8,13 +8,17 @@ import spacy
 from spacy.training import Example
 from spacy.training.converters import conllu_to_docs
 
-from spacy_metaphor.analysis.pair_scores import measure_pairs
-from spacy_metaphor.datasets.corpus import read_docs
-from spacy_metaphor.datasets.labelled_pairs import balanced_phrases, locate_phrases, parse_gold
-from spacy_metaphor.datasets.phrases import read_phrases
-from spacy_metaphor.datasets.standoff import read_label_rows, read_treebank
-from spacy_metaphor.pairs import find_pairs
-from spacy_metaphor.scoring import collect_judgements, measure
+from spacy_metaphor.evaluation.pair_scores import measure_pairs
+from spacy_metaphor.gold.doc_files import read_docs
+from spacy_metaphor.gold.scoring import collect_judgements, measure
+from spacy_metaphor.pairs.finding import find_pairs
+from spacy_metaphor.training.datasets.labelled_pairs import (
+    balanced_phrases,
+    locate_phrases,
+    parse_gold,
+)
+from spacy_metaphor.training.datasets.phrases import read_phrases
+from spacy_metaphor.training.datasets.standoff import read_label_rows, read_treebank
 
 ROOT = Path(__file__).parents[2]
 METHODS = ("wordnet", "visual")

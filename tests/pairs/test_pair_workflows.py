@@ -12,15 +12,15 @@ import spacy
 from spacy.vocab import Vocab
 from weasel.util import load_project_config
 
-from spacy_metaphor.datasets.corpus import read_docs, write_docs
-from spacy_metaphor.datasets.wordnets import read_wordnet
 from spacy_metaphor.embeddings.static import WordVectors
 from spacy_metaphor.embeddings.table import cosines
 from spacy_metaphor.errors import MetaphorError
+from spacy_metaphor.gold.doc_files import read_docs, write_docs
 from spacy_metaphor.languages import shipped_model
-from spacy_metaphor.model_folder import ModelFolder
+from spacy_metaphor.pairs.wordnet_table import Wordnet
+from spacy_metaphor.storage.model_folder import ModelFolder
+from spacy_metaphor.training.datasets.wordnets import read_wordnet
 from spacy_metaphor.visual.links import Pictures
-from spacy_metaphor.wordnet_table import Wordnet
 
 ROOT = Path(__file__).parents[2]
 

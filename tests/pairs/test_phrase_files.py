@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from spacy_metaphor.datasets.labelled_pairs import locate_phrases
-from spacy_metaphor.datasets.phrases import Phrase, read_phrases, write_phrases
 from spacy_metaphor.errors import MetaphorError
+from spacy_metaphor.training.datasets.labelled_pairs import locate_phrases
+from spacy_metaphor.training.datasets.phrases import Phrase, read_phrases, write_phrases
 
 
 def read(tmp_path, text, encoding="utf-8", lang="en"):

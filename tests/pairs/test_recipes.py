@@ -8,18 +8,18 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 from transformers import AutoModel, AutoTokenizer
 
-from spacy_metaphor.calibration import with_encoder
 from spacy_metaphor.embeddings.contextual import ContextualEncoder
 from spacy_metaphor.embeddings.static import WordVectors
 from spacy_metaphor.embeddings.table import VectorTable
 from spacy_metaphor.errors import MetaphorError
 from spacy_metaphor.languages import shipped_model
-from spacy_metaphor.model_folder import ModelFolder
-from spacy_metaphor.pairs import find_pairs
+from spacy_metaphor.pairs.calibration import with_encoder
+from spacy_metaphor.pairs.finding import find_pairs
+from spacy_metaphor.pairs.wordnet_table import Wordnet
+from spacy_metaphor.storage.model_folder import ModelFolder
 from spacy_metaphor.visual.links import Pictures
 from spacy_metaphor.visual.method import VisualMethod
 from spacy_metaphor.wordnet.method import WordNetMethod
-from spacy_metaphor.wordnet_table import Wordnet
 
 
 @pytest.fixture(scope="module")

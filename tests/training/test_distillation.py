@@ -5,12 +5,12 @@ import pytest
 import spacy
 from spacy.vocab import Vocab
 
-from spacy_metaphor.datasets.corpus import gold_doc, read_docs, read_examples, write_docs
-from spacy_metaphor.distillation.teaching import read_shard
-from spacy_metaphor.distillation.text import HeldOut
-from spacy_metaphor.distillation.variants import WordSwapper
 from spacy_metaphor.encoder.pretrained import load_pretrained
 from spacy_metaphor.encoder.windows import WindowMaker
+from spacy_metaphor.gold.doc_files import gold_doc, read_docs, read_examples, write_docs
+from spacy_metaphor.training.distillation.teaching import read_shard
+from spacy_metaphor.training.distillation.text import HeldOut
+from spacy_metaphor.training.distillation.variants import WordSwapper
 
 BLANK = spacy.blank("en")
 

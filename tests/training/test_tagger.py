@@ -10,9 +10,9 @@ from spacy.training import Example
 from spacy.util import fix_random_seed
 from thinc.api import Adam
 
-from spacy_metaphor.datasets.corpus import gold_doc, write_docs
 from spacy_metaphor.errors import MetaphorError
-from spacy_metaphor.words import find_words
+from spacy_metaphor.gold.doc_files import gold_doc, write_docs
+from spacy_metaphor.text.words import find_words
 
 CONFIGS = Path(__file__).parents[2] / "configs"
 TEXT = "The prices rose. The birds rose. The laid-back plan."

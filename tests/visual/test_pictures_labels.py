@@ -10,16 +10,16 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from spacy_metaphor.corpus.picture_folders import find_pictures, label_key, opened_folder
-from spacy_metaphor.datasets.picture_sets import (
+from spacy_metaphor.errors import MetaphorError
+from spacy_metaphor.training.datasets.picture_sets import (
     Drawing,
     Lexicon,
     choose_pictures,
     read_openclipart,
     read_openmoji,
 )
-from spacy_metaphor.datasets.wordnets import open_princeton
-from spacy_metaphor.errors import MetaphorError
+from spacy_metaphor.training.datasets.wordnets import open_princeton
+from spacy_metaphor.visual.picture_folders import find_pictures, label_key, opened_folder
 
 
 def make(folder, *names):

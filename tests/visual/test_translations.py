@@ -3,8 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from spacy_metaphor.datasets.translations import read_glossary, read_translations
 from spacy_metaphor.errors import MetaphorError
+from spacy_metaphor.training.datasets.translations import read_glossary, read_translations
 
 GLOSSARY = Path(__file__).parents[2] / "assets/glossary/et-en.tsv"
 

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...scoring import measure
-from ..pair_scores import markdown_rows
+from ...evaluation.pair_scores import markdown_rows
+from ...gold.scoring import measure
 from .scores import Outcome
 
 LANGUAGE_NAMES = {"en": "English", "et": "Estonian", "pl": "Polish"}

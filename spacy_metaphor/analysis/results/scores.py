@@ -11,13 +11,13 @@ from spacy.training import Example
 from spacy.vocab import Vocab
 
 from ...component import MetaphorDetector
-from ...datasets.corpus import read_docs
-from ...datasets.labelled_pairs import locate_phrases
-from ...datasets.phrases import read_phrases
-from ...gold import read_labels
-from ...pair_method import PairMethod
-from ...scoring import Judgements, labelled_words
-from ..pair_scores import judge_pairs
+from ...evaluation.pair_scores import judge_pairs
+from ...gold.doc_files import read_docs
+from ...gold.labels import read_labels
+from ...gold.scoring import Judgements, labelled_words
+from ...pairs.method import PairMethod
+from ...training.datasets.labelled_pairs import locate_phrases
+from ...training.datasets.phrases import read_phrases
 from ..statistics import ratio_interval
 
 SEEN, UNSEEN = "Seen in training", "Unseen in training"

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ...scoring import Judgements, measure
+from ...gold.scoring import Judgements, measure
 from ..statistics import ratio_interval
 from .answers import Answers, WordKey
 from .sample import Sample

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from ...corpus.decoding import open_decoded
 from ...errors import MetaphorError
-from ...files import find_files, written_whole
+from ...storage.decoding import open_decoded
+from ...storage.files import find_files, written_whole
 from . import label_studio, spreadsheet, webanno
 from .answers import Answers
 from .sample import Sample

@@ -19,7 +19,7 @@ from spacy.tokens import Doc
 
 from ...corpus.records import ModelInfo, Record
 from ...errors import MetaphorError, refuse_newer_format
-from ...words import find_sentences, find_words
+from ...text.words import find_sentences, find_words
 from ..settings import check_same_setting, describe_detector
 
 FORMAT_VERSION = 1

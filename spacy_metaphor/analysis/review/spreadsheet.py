@@ -4,9 +4,9 @@ import unicodedata
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from ...corpus.concordance import context
-from ...corpus.spreadsheets import Cell, read_table, write_table
+from ...corpus.writers.concordance import context
 from ...errors import MetaphorError
+from ...storage.spreadsheets import Cell, read_table, write_table
 from .answers import Answers, WordKey
 from .sample import Sample, Sentence, placed
 

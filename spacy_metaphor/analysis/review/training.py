@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from spacy.tokens import Doc
 
 from ...attributes import write_values
-from ...datasets.corpus import gold_doc
-from ...gold import CONTENT_SCORE
+from ...gold.doc_files import gold_doc
+from ...gold.labels import CONTENT_SCORE
 from .answers import WordKey
 from .sample import Sample, Sentence, tokenizer
 

@@ -1,0 +1,130 @@
+"""The pipeline that `annotate`'s options ask for."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import spacy
+from spacy.language import Language
+from spacy.tokens import Doc
+
+from ..annotator import Annotator
+from ..errors import MetaphorError
+from ..languages import DEFAULT_PARSERS, NOVELTY_LANGUAGES
+from ..storage.spreadsheets import unique_name
+from . import provenance
+from .annotation import current_pipeline
+from .loading import blank_pipeline, last_detector, load_pipeline
+from .parsing import gives_parse, quick_matrix_products
+
+
+@dataclass(frozen=True)
+class PipelineChoice:
+    """The options that pick the pipeline, from which each worker loads its own."""
+
+    lang: str | None
+    pipeline: str | None = None
+    model: str | None = None
+    scope: str | None = None
+    threshold: float | None = None
+    threads: int | None = None
+    method: str | None = None
+    variant: str | None = None
+    explain: bool = False
+    min_novelty: float | None = None
+
+    @property
+    def explains(self) -> bool:
+        return self.explain or self.min_novelty is not None
+
+    @property
+    def needs_parse(self) -> bool:
+        return self.explains or self.method not in (None, "transformer")
+
+    def __call__(self) -> tuple[Language, Annotator]:
+        nlp = self._load_host()
+        if self.lang is not None and self.lang.lower() != nlp.lang:
+            raise MetaphorError(f"The pipeline is for {nlp.lang!r}, but --lang is {self.lang!r}.")
+        self._check_min_novelty(nlp)
+        lacks_parse = self.needs_parse and not gives_parse(nlp)
+        detector = self._add_detector(nlp)
+        if self.explains and not provenance.is_explained(nlp, detector):
+            name = unique_name(provenance.EXPLAINER, nlp.component_names)
+            nlp.add_pipe(provenance.EXPLAINER, name, config={"prefix": detector.prefix})
+        # Last, so that nobody is sent for a parser in a language that the components refuse.
+        if lacks_parse:
+            self._refuse_unparsed(nlp)
+        return nlp, detector
+
+    def tokenize(self, text: str) -> Doc:
+        return current_pipeline(self).nlp.make_doc(text)
+
+    def _load_host(self) -> Language:
+        if self.needs_parse:
+            with quick_matrix_products():
+                if self.pipeline is not None:
+                    return load_pipeline(self.pipeline)
+                if name := DEFAULT_PARSERS.get((self.lang or "").lower()):
+                    return self._load_default_parser(name)
+        if self.pipeline is not None:
+            return load_pipeline(self.pipeline)
+        if self.lang is None:
+            raise MetaphorError("Give the text's language with --lang: en, et or pl.")
+        return blank_pipeline(self.lang)
+
+    def _load_default_parser(self, name: str) -> Language:
+        try:
+            return spacy.load(name, exclude=["ner"])
+        except OSError as error:
+            raise MetaphorError(
+                f"{self._parsing_option()} needs a parser, and {name} is not installed. "
+                f"Run: python -m spacy download {name}"
+            ) from error
+
+    def _add_detector(self, nlp: Language) -> Annotator:
+        own = {"model": self.model, "method": self.method, "variant": self.variant}
+        if not any(isinstance(pipe, Annotator) for _, pipe in nlp.pipeline):
+            options: dict[str, Any] = {**own, "threads": self.threads, "scope": self.scope}
+            nlp.add_pipe("metaphor", config={key: v for key, v in options.items() if v is not None})
+        else:
+            # With a parse, --threads also counts the processes.
+            unusable = own if self.needs_parse else {**own, "threads": self.threads}
+            if given := [f"--{key}" for key, value in unusable.items() if value]:
+                raise MetaphorError(
+                    f"{self.pipeline} has its own detector. Leave out {' and '.join(given)}."
+                )
+        detector = last_detector(nlp)
+        if self.scope is not None:
+            detector.set_scope(self.scope)
+        if self.threshold is not None:
+            detector.set_options(
+                detector.scope, self.threshold, detector.prefix, detector.spans_key
+            )
+        return detector
+
+    def _check_min_novelty(self, nlp: Language) -> None:
+        if self.min_novelty is None:
+            return
+        if not 0 <= self.min_novelty <= 1:
+            raise MetaphorError(
+                f"--min-novelty {self.min_novelty:g} is out of range. Use a number from 0 to 1."
+            )
+        if nlp.lang not in NOVELTY_LANGUAGES:
+            raise MetaphorError(
+                f"There are no novelty scores for {nlp.lang!r}, only for "
+                f"{', '.join(map(repr, NOVELTY_LANGUAGES))}. Leave out --min-novelty."
+            )
+
+    def _parsing_option(self) -> str:
+        if self.explains:
+            return "--explain" if self.explain else "--min-novelty"
+        return f"--method {self.method}"
+
+    def _refuse_unparsed(self, nlp: Language) -> None:
+        if self.pipeline is None:
+            cause = f"there is no default parser for {nlp.lang!r}"
+        else:
+            cause = f"{self.pipeline} does not give all three"
+        raise MetaphorError(
+            f"{self._parsing_option()} needs lemmas, parts of speech and a parse, and {cause}. "
+            "Give a --pipeline that does: docs/hosts.md says how to get one."
+        )

@@ -1,0 +1,1 @@
+"""The one gold format, with the scores measured against it."""

@@ -1,0 +1,1 @@
+"""Files on disk: text, tables, arrays, model folders."""

@@ -1,0 +1,103 @@
+"""A folder of learned parts: `meta.json` and the files whose checksums it lists."""
+
+import hashlib
+import json
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Self
+
+import srsly
+
+from ..errors import MetaphorError, refuse_newer_format
+from .files import written_whole
+
+FORMAT_VERSION = 1
+META_FILE = "meta.json"
+REMEDY = "Copy it again, or make it anew, as `spacy-metaphor export` does for the transformer."
+
+
+@dataclass(frozen=True)
+class ModelFolder:
+    """The folder's contents, held in memory so that a pipeline outlives the folder.
+
+    Users may change the files that `meta["editable"]` lists.
+    """
+
+    meta: dict[str, Any]
+    files: dict[str, bytes]
+
+    @classmethod
+    def create(cls, meta: dict[str, Any], files: dict[str, bytes]) -> Self:
+        checksums = {name: hashlib.sha256(data).hexdigest() for name, data in files.items()}
+        return cls({**meta, "metaphor_format": FORMAT_VERSION, "files": checksums}, files)
+
+    @classmethod
+    def from_disk(cls, path: Path) -> Self:
+        if not path.is_dir():
+            raise MetaphorError(
+                f"There is no model folder at {path}. Give a folder made by "
+                "`spacy-metaphor export`, or leave `model` out to use the shipped one."
+            )
+        if (path / "config.cfg").exists():
+            raise MetaphorError(
+                f"{path} is a spaCy pipeline, not a model folder. Load it with spacy.load(), "
+                "or turn it into one with `spacy-metaphor export`."
+            )
+        return cls._read(lambda name: (path / name).read_bytes(), f"The model folder {path}")
+
+    @classmethod
+    def from_bytes(cls, data: bytes) -> Self:
+        return cls._read(srsly.msgpack_loads(data).__getitem__, "The serialised model")
+
+    @classmethod
+    def _read(cls, read_file: Callable[[str], bytes], source: str) -> Self:
+        try:
+            meta = json.loads(read_file(META_FILE))
+            refuse_newer_format(source, meta["metaphor_format"], FORMAT_VERSION)
+            # Only bare names, so that a stranger's folder reads and writes nothing outside itself.
+            files = {Path(name).name: read_file(Path(name).name) for name in meta["files"]}
+            folder = cls.create(meta, files)
+            sealed = [name for name in files if name not in meta.get("editable", ())]
+            changed = [name for name in sealed if folder.meta["files"][name] != meta["files"][name]]
+        except MetaphorError:
+            raise
+        except (OSError, ValueError, KeyError, TypeError) as error:
+            cause = error if isinstance(error, OSError) else f"{META_FILE}: {error!r}"
+            raise MetaphorError(f"{source} is damaged ({cause}). {REMEDY}") from error
+        if changed:
+            raise MetaphorError(f"{source} is damaged: {changed[0]} fails its checksum. {REMEDY}")
+        return folder
+
+    def file(self, name: str, remedy: str) -> bytes:
+        if name not in self.files:
+            raise MetaphorError(f"The model {self.meta['name']!r} has no {name}. {remedy}")
+        return self.files[name]
+
+    def to_disk(self, path: Path) -> None:
+        path.mkdir(parents=True, exist_ok=True)
+        for name, data in self._contents().items():
+            with written_whole(path / name) as draft:
+                draft.write_bytes(data)
+
+    def to_bytes(self) -> bytes:
+        return srsly.msgpack_dumps(self._contents())
+
+    def _contents(self) -> dict[str, bytes]:
+        return {**self.files, META_FILE: (json.dumps(self.meta, indent=2) + "\n").encode()}
+
+
+def is_model_folder(path: Path) -> bool:
+    """Tell one of ours from a spaCy pipeline, or whatever else has a `meta.json`."""
+    meta = path / META_FILE
+    return meta.is_file() and b'"metaphor_format"' in meta.read_bytes()
+
+
+def refuse_other_files(output: Path) -> None:
+    """A command may replace a model, but writes none among other files."""
+    if (
+        output.exists()
+        and not is_model_folder(output)
+        and (output.is_file() or any(output.iterdir()))
+    ):
+        raise MetaphorError(f"{output} holds other files. Give a new or empty folder.")

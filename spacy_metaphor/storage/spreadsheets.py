@@ -1,0 +1,136 @@
+"""Writing tables that a spreadsheet opens safely, and reading them as people save them."""
+
+import csv
+import re
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain, count, islice
+from pathlib import Path
+from typing import Any, NoReturn
+
+from ..errors import MetaphorError
+from .decoding import file_type
+from .files import written_whole
+from .grids import column_name, delimited_rows, sheet_rows
+
+Cell = str | int | float | None
+OnError = Callable[[MetaphorError], None]
+
+_SHEET_ROWS = 1_048_576
+# The width and side of the columns that show a word in its context, so that they read as a line.
+_CONTEXT_LAYOUT = {"left": (60, "right"), "word": (18, "center"), "right": (60, "left")}
+# Where a formula could start. An Excel that expects semicolons also starts cells inside ours.
+_FORMULA = re.compile(r"^(?=[\t\r]|\s*[=+\-@])|(?<=[;\r\n])(?=[=+\-@])")
+_NEGATIVE_NUMBER = re.compile(r"-\d+(?:[.,]\d+)?")
+_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+
+
+def write_table(path: Path, header: Sequence[str], rows: Iterable[Sequence[Cell]]) -> None:
+    """Write a .csv or .xlsx file, whole or not at all. No text becomes a formula."""
+    writers = {".csv": _write_csv, ".xlsx": _write_xlsx}
+    if path.suffix.lower() not in writers:
+        raise MetaphorError(f"{path} is not a table's name. End it in .csv or .xlsx.")
+    with written_whole(path) as draft:
+        writers[path.suffix.lower()](draft, header, iter(rows))
+
+
+def _write_csv(path: Path, header: Sequence[str], rows: Iterator[Sequence[Cell]]) -> None:
+    # Without the byte-order mark, Excel reads UTF-8 as the system's code page.
+    with path.open("w", encoding="utf-8-sig", newline="") as file:
+        csv.writer(file).writerows(map(_guarded, row) for row in chain([header], rows))
+
+
+def _guarded(cell: Cell) -> Cell:
+    is_text = isinstance(cell, str) and not _NEGATIVE_NUMBER.fullmatch(cell)
+    return _FORMULA.sub("'", str(cell)) if is_text else cell
+
+
+def _write_xlsx(path: Path, header: Sequence[str], rows: Iterator[Sequence[Cell]]) -> None:
+    from openpyxl import Workbook
+    from openpyxl.cell import WriteOnlyCell
+    from openpyxl.styles import Alignment
+    from openpyxl.utils import get_column_letter
+
+    layout = {
+        at: _CONTEXT_LAYOUT[name] for at, name in enumerate(header, 1) if name in _CONTEXT_LAYOUT
+    }
+    sides = {
+        at: Alignment(horizontal=side, vertical="center", wrap_text=True)
+        for at, (_, side) in layout.items()
+    }
+
+    def as_cell(column: int, value: Cell) -> Any:
+        if not isinstance(value, str):
+            return value
+        cell = WriteOnlyCell(sheet, _NOT_IN_XML.sub("\ufffd", value))
+        cell.data_type = "s"
+        if column in sides:
+            cell.alignment = sides[column]
+        return cell
+
+    book = Workbook(write_only=True)
+    first = list(islice(rows, 1))
+    # Rows beyond Excel's limit go on to further sheets.
+    while first or not book.worksheets:
+        sheet = book.create_sheet()
+        sheet.freeze_panes = "A2"
+        for column, (width, _) in layout.items():
+            sheet.column_dimensions[get_column_letter(column)].width = width
+        for row in chain([header], first, islice(rows, _SHEET_ROWS - 2)):
+            sheet.append([as_cell(column, value) for column, value in enumerate(row, 1)])
+        first = list(islice(rows, 1))
+    book.save(path)
+
+
+@dataclass
+class Row:
+    place: str  # For messages: "speeches.csv, line 7".
+    number: int  # From 1, counting neither the header, the rows above it, nor empty rows.
+    cells: dict[str, str]  # By `column_name`: lower case, trimmed. An empty cell is "".
+
+
+def raise_error(error: MetaphorError) -> NoReturn:
+    raise error
+
+
+def read_table(
+    path: Path,
+    required_columns: Sequence[str],
+    *,
+    lang: str = "en",
+    encoding: str | None = None,
+    on_error: OnError = raise_error,
+) -> Iterator[Row]:
+    """The rows of a CSV, TSV or xlsx file under the first row that names the required columns.
+
+    `lang` picks the Windows code page to allow for. `on_error` is told of each bad row.
+    """
+    required = list(map(column_name, required_columns))
+    if file_type(path) == ".xlsx":
+        grid = sheet_rows(path, required)
+    else:
+        grid = delimited_rows(path, required, lang, encoding)
+    filled = (line for line in grid if line.fault or any(map(str.strip, line.cells)))
+    header = _column_names(next(filled).cells)
+    for number, line in enumerate(filled, 1):
+        if line.fault:
+            on_error(MetaphorError(f"{line.place}: {line.fault}"))
+            continue
+        cells = dict(zip(header, chain(line.cells, [""] * len(header)), strict=False))
+        named = {
+            name: cell for name, cell in cells.items() if cell or not name.startswith("column_")
+        }
+        yield Row(line.place, number, named)
+
+
+def _column_names(cells: Sequence[str]) -> list[str]:
+    names: dict[str, None] = {}
+    for position, cell in enumerate(cells, 1):
+        names[unique_name(column_name(cell) or f"column_{position}", names)] = None
+    return list(names)
+
+
+def unique_name(name: str, taken: Container[str]) -> str:
+    """`name`, or else the first of `name_2`, `name_3` and so on that is free."""
+    numbered = (f"{name}_{number}" for number in count(2))
+    return next(free for free in chain([name], numbered) if free not in taken)

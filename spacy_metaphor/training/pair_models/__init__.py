@@ -1,0 +1,1 @@
+"""Learning the parts of the pair methods' models."""
