@@ -12,9 +12,9 @@ import torch
 from transformers import AutoModel, AutoTokenizer, logging
 
 from spacy_metaphor.cli.pairs import read_labelled_pairs
-from spacy_metaphor.corpus.loading import load_pair_method
 from spacy_metaphor.embeddings.contextual import sentence_around
 from spacy_metaphor.encoder.cores import allowed_cores
+from spacy_metaphor.methods import load_pair_method
 
 
 def main() -> None:

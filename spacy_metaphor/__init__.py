@@ -3,7 +3,7 @@
 from .attributes import register_attributes
 from .display import render
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 __all__ = ["register_attributes", "render"]
 
 # Stored Docs can then be read without building a pipeline first.

@@ -3,6 +3,11 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+HOW_TO_GET_A_PARSER = (
+    "spaCy has them for many languages: see https://spacy.io/models. For Estonian, "
+    "spacy_metaphor.stanza_host.load_stanza('et') makes one, to save with to_disk()."
+)
+
 
 class MetaphorError(ValueError):
     """Bad input or a bad setting. The command line prints it without a traceback."""

@@ -1,11 +1,14 @@
 """The methods that `metaphor` offers, each imported only when it is chosen."""
 
 from importlib import import_module
+from pathlib import Path
 from typing import Any
 
 from .component import Method
 from .errors import MetaphorError
-from .pairs.method import DEFAULT
+from .languages import shipped_model
+from .pairs.calibration import with_encoder
+from .pairs.method import DEFAULT, PairMethod
 from .storage.model_folder import ModelFolder
 
 _CLASSES = {
@@ -43,3 +46,20 @@ def make_method(
         )
     options = {} if variant == DEFAULT else {"variant": variant}
     return method_class(method)(folder, lang=lang, threads=threads, **options)
+
+
+def load_pair_method(
+    lang: str, method: str, variant: str | None, model: Path | None, encoder: str | None = None
+) -> PairMethod:
+    variant = check_choice(method, variant)
+    folder = ModelFolder.from_disk(model or shipped_model(lang, method))
+    if encoder is not None:
+        if "bert" not in variant or method == "hgfc":
+            raise MetaphorError(
+                f"The {method} variant {variant!r} runs no encoder. Leave out --encoder."
+            )
+        folder = with_encoder(folder, encoder)
+    scorer = make_method(folder, method=method, lang=lang, variant=variant)
+    if not isinstance(scorer, PairMethod):
+        raise MetaphorError(f"The method {method!r} judges no pairs. Use wordnet, visual or hgfc.")
+    return scorer

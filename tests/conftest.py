@@ -88,7 +88,7 @@ def project(data, tmp_path_factory):
     """Run a workflow or command of a copy of the spaCy project. Returns its `work` folder."""
     folder = tmp_path_factory.mktemp("project")
     shutil.copy(ROOT / "project.yml", folder)
-    for name in ("assets", "configs"):
+    for name in ("assets", "configs", "scripts"):
         shutil.copytree(ROOT / name, folder / name)
 
     def run(name, **variables):

@@ -15,7 +15,7 @@ FEWEST_USES = 3
 _LOWEST_KEYNESS = 3.84
 
 
-class Document(NamedTuple):
+class CountedDocument(NamedTuple):
     group: str
     words: int
     judged: int
@@ -61,7 +61,7 @@ def rate_digits(total: Rate) -> int:
     return 2 if 0 < total.per_1000_words < 2 else 1
 
 
-def group_rate(group: str, documents: Sequence[Document], seed: int) -> Rate:
+def group_rate(group: str, documents: Sequence[CountedDocument], seed: int) -> Rate:
     counts = np.array([len(document.metaphors) for document in documents])
     sizes = np.array([document.words for document in documents])
     interval = ratio_interval(counts, sizes, seed)
@@ -81,7 +81,7 @@ class _Usage:
     squares: float = 0.0  # Of uses² / words, for `dispersion`.
 
 
-def _usages(documents: Sequence[Document]) -> dict[str, _Usage]:
+def _usages(documents: Sequence[CountedDocument]) -> dict[str, _Usage]:
     usages: dict[str, _Usage] = defaultdict(_Usage)
     for document in documents:
         for metaphor, uses in Counter(document.metaphors).items():
@@ -92,7 +92,7 @@ def _usages(documents: Sequence[Document]) -> dict[str, _Usage]:
     return usages
 
 
-def commonest(documents: Sequence[Document]) -> list[Common]:
+def commonest(documents: Sequence[CountedDocument]) -> list[Common]:
     words = sum(document.words for document in documents)
     rows = [
         Common(metaphor, usage.uses, usage.documents, per_1000(usage.uses / words))
@@ -101,7 +101,7 @@ def commonest(documents: Sequence[Document]) -> list[Common]:
     return sorted(rows, key=lambda row: (-row.uses, row.metaphor))
 
 
-def distinctive(groups: Mapping[str, Sequence[Document]]) -> list[Distinctive]:
+def distinctive(groups: Mapping[str, Sequence[CountedDocument]]) -> list[Distinctive]:
     """The metaphors that each group uses more than the others do, the most telling first."""
     if len(groups) < 2:
         return []

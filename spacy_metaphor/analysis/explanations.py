@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 from ..corpus.records import Metaphor, Record
 from ..corpus.writers.concordance import context
 from ..errors import MetaphorError
-from .counts import NO_VALUE, Document, per_1000
+from .counts import NO_VALUE, CountedDocument, per_1000
 
 MOST_FRESHEST = 200
 _NEAR_DOMAINS = 5
@@ -49,7 +49,9 @@ def has_domains(record: Record) -> bool:
     return "source" in record["model"].get("details", ())
 
 
-def words_with_domains(records: Sequence[Record], documents: Sequence[Document]) -> Counter[str]:
+def words_with_domains(
+    records: Sequence[Record], documents: Sequence[CountedDocument]
+) -> Counter[str]:
     """By group. A document that was not explained would only dilute the domains' rates."""
     words: Counter[str] = Counter()
     for record, document in zip(records, documents, strict=True):
@@ -58,7 +60,7 @@ def words_with_domains(records: Sequence[Record], documents: Sequence[Document])
     return words
 
 
-def mappings(records: Sequence[Record], documents: Sequence[Document]) -> list[Mapped]:
+def mappings(records: Sequence[Record], documents: Sequence[CountedDocument]) -> list[Mapped]:
     """Each group's pairs of source and target, the commonest first. One side may be unknown."""
     uses: Counter[tuple[str, str, str]] = Counter()
     spread: Counter[tuple[str, str, str]] = Counter()
@@ -79,7 +81,7 @@ def mappings(records: Sequence[Record], documents: Sequence[Document]) -> list[M
     return sorted(rows, key=lambda row: (row.group, -row.uses, row.source, row.target))
 
 
-def freshest(records: Sequence[Record], documents: Sequence[Document]) -> list[Fresh]:
+def freshest(records: Sequence[Record], documents: Sequence[CountedDocument]) -> list[Fresh]:
     """A group's metaphor is listed once, at its freshest, so that no word fills the list."""
     best: dict[tuple[str, str], tuple[float, Record, Metaphor]] = {}
     for record, document in zip(records, documents, strict=True):

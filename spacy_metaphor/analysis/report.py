@@ -13,7 +13,7 @@ from ..errors import MetaphorError, needs_extra
 from ..storage.grids import column_name
 from ..storage.spreadsheets import Cell, write_table
 from . import counts, explanations
-from .counts import NO_VALUE, Common, Distinctive, Document, Rate
+from .counts import NO_VALUE, Common, CountedDocument, Distinctive, Rate
 from .explanations import Fresh, Mapped
 from .settings import check_same_setting, describe_setting
 
@@ -42,7 +42,7 @@ class Report:
     chosen_domains: dict[str, list[str]]
     # Parallel lists. The records are kept for the concordance, without their judged words.
     records: list[Record]
-    documents: list[Document]
+    documents: list[CountedDocument]
 
     def describe_selection(self) -> str:
         """Which metaphors are counted, as in "source WAR and target ECONOMY". Empty for all."""
@@ -109,10 +109,10 @@ def make_report(
     # Lemmas from only some of the documents would split one word's count in two.
     uses_lemmas = all(found["lemma"] for record in records for found in record["metaphors"])
     documents = [
-        Document(_group(record, by), record["words"], count, _metaphors(record, uses_lemmas))
+        CountedDocument(_group(record, by), record["words"], count, _metaphors(record, uses_lemmas))
         for record, count in zip(records, judged, strict=True)
     ]
-    groups: dict[str, list[Document]] = defaultdict(list)
+    groups: dict[str, list[CountedDocument]] = defaultdict(list)
     for document in documents:
         groups[document.group].append(document)
     return Report(

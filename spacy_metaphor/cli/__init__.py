@@ -1,10 +1,8 @@
 """The `spacy-metaphor` command: thin wrappers over the rest of the package."""
 
-import sys
-
 import typer
 
-from ..errors import MetaphorError
+from .. import __version__
 from . import (
     annotate,
     bilstm,
@@ -21,30 +19,51 @@ from . import (
     parse,
     pictures,
     report,
-    results,
     review,
 )
+from .running import make_app, run
 
+_LINGUIST = "For a linguist: from texts to findings"
+_MODELLER = "For a modeller: make, adapt and score models"
 _PROJECT_STEPS = "Steps of the spaCy project"
 
-app = typer.Typer(
-    name="spacy-metaphor",
-    help="Find metaphors in text, and train and evaluate the models that do.",
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-)
-app.command()(annotate.annotate)
-app.command()(report.report)
-app.add_typer(review.app, name="review")
-app.command()(evaluate.evaluate)
-app.command()(export.export)
-app.command()(parse.parse)
-app.command()(mappings.mappings)
-app.add_typer(hgfc.app, name="hgfc")
-app.command()(pairs.calibrate)
-app.command()(pairs.evaluate_pairs)
-app.command()(pictures.pictures)
+app = make_app("Find metaphors in text, and train and evaluate the models that do.")
+
+
+def _print_version(is_asked: bool) -> None:
+    if is_asked:
+        print(f"spacy-metaphor {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: bool = typer.Option(
+        False,
+        "--version",
+        callback=_print_version,
+        is_eager=True,
+        help="Show the version and exit.",
+    ),
+) -> None:
+    pass
+
+
+app.command(rich_help_panel=_LINGUIST)(annotate.annotate)
+app.command(rich_help_panel=_LINGUIST)(report.report)
+app.add_typer(review.app, name="review", rich_help_panel=_LINGUIST)
+app.command(rich_help_panel=_LINGUIST)(mappings.mappings)
+
+app.command(rich_help_panel=_MODELLER)(evaluate.evaluate)
+app.command(rich_help_panel=_MODELLER)(export.export)
+app.command(rich_help_panel=_MODELLER)(parse.parse)
+app.command(rich_help_panel=_MODELLER)(pairs.calibrate)
+app.command(rich_help_panel=_MODELLER)(pairs.evaluate_pairs)
+app.command(rich_help_panel=_MODELLER)(pictures.pictures)
+app.add_typer(pair_model.app, name="pair-model", rich_help_panel=_MODELLER)
+app.add_typer(hgfc.app, name="hgfc", rich_help_panel=_MODELLER)
+app.add_typer(bilstm.app, name="bilstm", rich_help_panel=_MODELLER)
+app.add_typer(explain_model.app, name="explain-model", rich_help_panel=_MODELLER)
 app.command(rich_help_panel=_PROJECT_STEPS)(pictures.picture_sets)
 for step in (
     data.convert,
@@ -53,16 +72,9 @@ for step in (
     distil.label,
     distil.shrink,
     pairs.pair_set,
-    results.results,
 ):
     app.command(rich_help_panel=_PROJECT_STEPS)(step)
-app.add_typer(pair_model.app, name="pair-model", rich_help_panel=_PROJECT_STEPS)
-app.add_typer(explain_model.app, name="explain-model", rich_help_panel=_PROJECT_STEPS)
-app.add_typer(bilstm.app, name="bilstm", rich_help_panel=_PROJECT_STEPS)
 
 
 def main() -> None:
-    try:
-        app(prog_name="spacy-metaphor")
-    except (MetaphorError, ModuleNotFoundError, OSError) as error:
-        sys.exit(f"Error: {error}")
+    run(app, "spacy-metaphor")

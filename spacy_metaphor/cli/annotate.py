@@ -29,7 +29,9 @@ from ..corpus.writers.highlighting import for_terminal, printable
 from ..corpus.writers.outputs import Columns, Output
 from ..encoder.cores import allowed_cores
 from ..errors import MetaphorError
+from ..languages import LANGUAGE_CODES
 from ..storage.decoding import STANDARD_INPUT
+from .messages import LeftOut, tell
 
 _INPUT, _MODEL, _EXPLAINING, _SCALE = "Reading", "Model", "Explaining", "Scale"
 
@@ -41,7 +43,7 @@ def annotate(
         "or folders of them. By default, standard input.",
         readable=False,  # An unreadable file is left out like any other bad one.
     ),
-    lang: str | None = typer.Option(None, help="The text's language: en, et or pl."),
+    lang: str | None = typer.Option(None, help=f"The text's language: {LANGUAGE_CODES}."),
     output: Path | None = typer.Option(
         None,
         "--output",
@@ -111,16 +113,12 @@ def annotate(
         lang, pipeline, model_path, scope, threshold, threads, method, variant, explain, min_novelty
     )
     tally: Counter[str] = Counter()
-
-    def leave_out(error: MetaphorError) -> None:
-        tally["left out"] += 1
-        _tell(f"Left out: {error}")
-
+    left_out = LeftOut()
     reading = Reading(
         lang=current_pipeline(choice).nlp.lang or "xx",
         tokenize=choice.tokenize,
-        on_error=leave_out,
-        notify=_tell,
+        on_error=left_out,
+        notify=tell,
         text_column=text_column,
         id_column=id_column,
         encoding=encoding,
@@ -143,9 +141,8 @@ def annotate(
             )
             if min_novelty is not None:
                 summary += f"; filtered out by --min-novelty: {tally['filtered']:,}"
-            _tell(f"{summary}.")
-    if tally["left out"]:
-        raise MetaphorError(f"Rows or files left out: {tally['left out']:,}. See above.")
+            tell(f"{summary}.")
+    left_out.fail_if_any()
 
 
 def _run(
@@ -170,7 +167,7 @@ def _run(
         results = _with_progress(results, documents.characters)
     yield from join_parts(documents, chain.from_iterable(results))
     if checkpoints and checkpoints.reused:
-        _tell(f"Went on from an interrupted run. Batches reused: {checkpoints.reused:,}.")
+        tell(f"Went on from an interrupted run. Batches reused: {checkpoints.reused:,}.")
 
 
 def _with_progress(
@@ -209,7 +206,3 @@ def _check_encoding(encoding: str | None) -> None:
         raise MetaphorError(
             f"There is no encoding {encoding!r}. Use a name such as utf-8, cp1257 or iso-8859-2."
         ) from error
-
-
-def _tell(message: str) -> None:
-    typer.echo(printable(message), err=True)

@@ -7,7 +7,7 @@ from spacy.tokens import DocBin
 
 from ..errors import MetaphorError
 from ..storage.files import written_whole
-from ..training.datasets.host_treebank import blank_host, read_treebank
+from ..training.datasets.host_treebank import blank_host, read_parser_docs
 
 
 def convert_host(
@@ -28,7 +28,7 @@ def convert_host(
             )
     nlp = blank_host()
     for name, path in splits.items():
-        docs = DocBin(docs=read_treebank(path, nlp))
+        docs = DocBin(docs=read_parser_docs(path, nlp))
         if not len(docs):
             raise MetaphorError(f"{path} has no sentences. Give a CoNLL-U treebank.")
         with written_whole(output / f"{name}.spacy") as draft:

@@ -6,11 +6,11 @@ import numpy as np
 import srsly
 import typer
 
-from ..corpus.loading import load_pair_method
 from ..corpus.parsing import load_parser
 from ..errors import MetaphorError
 from ..evaluation.pair_scores import COLUMNS, all_metaphor, markdown_table, measure_pairs
 from ..gold.doc_files import read_docs
+from ..methods import load_pair_method
 from ..pairs.calibration import best_decision_point, with_decision_point
 from ..pairs.finding import Pair
 from ..storage.files import refuse_to_overwrite, written_whole

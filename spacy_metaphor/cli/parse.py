@@ -14,9 +14,9 @@ from ..corpus.parsed import Batch, write_parsed
 from ..corpus.parsing import ParsingJob, fingerprint, load_parser
 from ..corpus.readers.collection import Collection, find_inputs
 from ..corpus.readers.documents import Reading
-from ..corpus.writers.highlighting import printable
 from ..encoder.cores import allowed_cores
 from ..errors import MetaphorError
+from .messages import LeftOut, tell
 
 
 def parse(
@@ -34,11 +34,9 @@ def parse(
         pipeline = str(Path(pipeline).resolve())  # Workers have other working folders.
     nlp = load_parser(pipeline)
     lang = nlp.lang or "xx"
-    left_out: list[MetaphorError] = []
-    reading = Reading(lang, nlp.make_doc, left_out.append, _tell, text_column, check_language=False)
+    left_out = LeftOut()
+    reading = Reading(lang, nlp.make_doc, left_out, tell, text_column, check_language=False)
     with closing(Collection(find_inputs(inputs, reading), reading)) as documents:
-        for error in left_out:
-            _tell(f"Left out: {error}")
         if not documents.count:
             raise MetaphorError("There is no document to parse, so nothing was written.")
         batches = ([part for _, part in batch] for batch in make_batches(documents, nlp.make_doc))
@@ -50,9 +48,8 @@ def parse(
         )
         batches_with_bar = _with_progress(batches, documents.characters)
         tokens = write_parsed(output, lang, fingerprint(nlp), batches_with_bar, run)
-    _tell(f"Wrote {output}. Tokens newly parsed: {tokens:,}.")
-    if left_out:
-        raise MetaphorError(f"Rows or files left out: {len(left_out):,}. See above.")
+    tell(f"Wrote {output}. Tokens newly parsed: {tokens:,}.")
+    left_out.fail_if_any()
 
 
 def _with_progress(batches: Iterable[Batch], characters: int) -> Iterator[Batch]:
@@ -60,7 +57,3 @@ def _with_progress(batches: Iterable[Batch], characters: int) -> Iterator[Batch]
         for batch in batches:
             yield batch
             bar.update(sum(map(len, batch)))
-
-
-def _tell(message: str) -> None:
-    typer.echo(printable(message), err=True)

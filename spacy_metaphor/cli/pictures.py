@@ -7,12 +7,13 @@ from pathlib import Path
 import typer
 from tqdm import tqdm
 
-from ..corpus.writers.highlighting import printable
 from ..errors import MetaphorError
+from ..storage.archives import opened_folder
 from ..storage.files import refuse_to_overwrite, written_whole
 from ..training.datasets.picture_sets import read_picture_sets
 from ..training.datasets.wordnets import open_princeton
-from ..visual.picture_folders import Picture, find_pictures, opened_folder
+from ..visual.picture_folders import Picture, find_pictures
+from .messages import LeftOut, tell
 
 WEIGHTS = "timm/resnet18.a1_in1k"
 _OUTPUT = typer.Option(..., "--output", "-o", help="The table to write, an .npz file.")
@@ -29,7 +30,7 @@ def pictures(
     A picture's label is its subfolder's name, its own name, or its row in labels.csv.
     """
     _check_output(output, [*folders, Path(weights)])
-    left_out = _LeftOut()
+    left_out = LeftOut("Pictures or rows")
     with ExitStack() as stack:
         opened = [stack.enter_context(opened_folder(folder)) for folder in folders]
         found = [picture for folder in opened for picture in find_pictures(folder, left_out)]
@@ -51,16 +52,7 @@ def picture_sets(
     with ExitStack() as stack:
         opened = [stack.enter_context(opened_folder(source)) for source in sources]
         found = read_picture_sets(open_princeton(nltk_data), *opened)
-        _write(found, output, weights, _LeftOut())
-
-
-class _LeftOut:
-    count = 0
-
-    def __call__(self, error: MetaphorError) -> None:
-        self.count += 1
-        with tqdm.external_write_mode():
-            typer.echo(printable(f"Left out: {error}"), err=True)
+        _write(found, output, weights, LeftOut("Pictures or rows"))
 
 
 def _check_output(output: Path, inputs: Iterable[Path]) -> None:
@@ -69,7 +61,7 @@ def _check_output(output: Path, inputs: Iterable[Path]) -> None:
         raise MetaphorError(f"{output} cannot be the output. Name a file that ends in .npz.")
 
 
-def _write(found: list[Picture], output: Path, weights: str, left_out: _LeftOut) -> None:
+def _write(found: list[Picture], output: Path, weights: str, left_out: LeftOut) -> None:
     from ..visual.resnet import Embedder, mean_table
 
     keys_of: dict[Path, list[str]] = {}
@@ -82,6 +74,5 @@ def _write(found: list[Picture], output: Path, weights: str, left_out: _LeftOut)
         table = mean_table(keys_of, embedder.embed_files(paths, left_out))
     with written_whole(output) as draft:
         draft.write_bytes(table.to_bytes())
-    typer.echo(printable(f"Wrote {output}. Words and phrases: {len(table.keys):,}."), err=True)
-    if left_out.count:
-        raise MetaphorError(f"Pictures or rows left out: {left_out.count:,}. See above.")
+    tell(f"Wrote {output}. Words and phrases: {len(table.keys):,}.")
+    left_out.fail_if_any()

@@ -1,6 +1,5 @@
 """The annotation job: documents go out in batches of parts, and come back as whole records."""
 
-import gc
 import hashlib
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -23,13 +22,12 @@ from .parts import Tokenizer, cut_text
 from .provenance import describe_model
 from .readers.documents import Document, doc_to_bytes
 from .records import FORMAT_VERSION, Record, make_record
+from .reloading import Reloader
 
 PART_CHARACTERS = 20_000
 # A few seconds' work: enough to fill the model's runs, and little to lose to an interruption.
 BATCH_CHARACTERS = 300_000
 _BATCH_PARTS = 5_000
-# A spaCy vocabulary never forgets a word. A memory zone would, but turns off the tokenizer's cache.
-_MOST_NEW_STRINGS = 100_000
 _KEPT_ANNOTATION = ("LEMMA", "POS", "TAG", "MORPH")
 
 # Gives a pipeline and its detector. Equal loaders give equal pipelines.
@@ -49,14 +47,9 @@ class Pipeline:
     """A loaded pipeline, with what identifies it."""
 
     def __init__(self, load: Loader) -> None:
-        self.load = load
         self.nlp, self.detector = load()
         self.model = describe_model(self.nlp, self.detector)
         self.fingerprint = self._hash()
-        self._most_strings = len(self.nlp.vocab.strings) + _MOST_NEW_STRINGS
-
-    def is_bloated(self) -> bool:
-        return len(self.nlp.vocab.strings) > self._most_strings
 
     def _hash(self) -> str:
         options = [
@@ -73,23 +66,16 @@ class Pipeline:
         return digest.hexdigest()
 
 
-_loaded: list[Pipeline] = []
+_reloader = Reloader(Pipeline, lambda pipeline: pipeline.nlp)
 # One batch at a time in a process: the detector spreads it over the cores itself.
 _one_at_a_time = threading.Lock()
 
 
 def current_pipeline(load: Loader, fingerprint: str | None = None) -> Pipeline:
     """This process's pipeline. It is loaded afresh now and then, so do not hold on to it."""
-    if _loaded and (
-        _loaded[0].load != load
-        or _loaded[0].is_bloated()
-        or fingerprint not in (None, _loaded[0].fingerprint)
-    ):
-        _loaded.clear()
-        gc.collect()
-    if not _loaded:
-        _loaded.append(Pipeline(load))
-    return _loaded[0]
+    if fingerprint not in (None, _reloader(load).fingerprint):
+        _reloader.forget()
+    return _reloader(load)
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """Finding the pipeline that a command's argument names."""
 
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -8,10 +9,7 @@ from spacy.language import Language
 
 from ..annotator import Annotator
 from ..errors import MetaphorError
-from ..languages import SHIPPED_MODELS, shipped_model
-from ..methods import check_choice, make_method
-from ..pairs.calibration import with_encoder
-from ..pairs.method import PairMethod
+from ..languages import LANGUAGE_CODES, LANGUAGES
 from ..storage.model_folder import ModelFolder, is_model_folder
 from ..tagger.trainable import MetaphorTagger
 
@@ -21,7 +19,7 @@ def blank_pipeline(lang: str) -> Language:
         return spacy.blank(lang.lower())
     except ImportError as error:
         raise MetaphorError(
-            f"spaCy has no language {lang!r}. Use a code such as {', '.join(SHIPPED_MODELS)}."
+            f"spaCy has no language {lang!r}. Use a code such as {LANGUAGE_CODES}."
         ) from error
 
 
@@ -34,19 +32,23 @@ def ready_pipeline(lang: str, **options: Any) -> Language:
     return nlp
 
 
-def load_pipeline(name: str) -> Language:
+def load_pipeline(
+    name: str, exclude: Iterable[str] = (), if_missing: str | None = None
+) -> Language:
+    """`if_missing` replaces the usual message, for a name that the user did not give."""
     try:
-        return spacy.load(name)
+        return spacy.load(name, exclude=list(exclude))
     except OSError as error:
         raise MetaphorError(
-            f"{name} is not a spaCy pipeline. Give a pipeline's folder, such as "
-            "training/model-best, or the name of an installed one."
+            if_missing
+            or f"{name} is not a spaCy pipeline. Give a pipeline's folder, such as "
+            "training/model-best, or the name of an installed one, such as en_core_web_sm."
         ) from error
 
 
 def load_any(name: str, lang: str | None, scope: str | None) -> Language:
     """From a language code, an exported folder or a spaCy pipeline."""
-    if name in SHIPPED_MODELS:
+    if name in LANGUAGES:
         return ready_pipeline(name, scope=scope)
     if is_model_folder(Path(name)):
         languages = list(ModelFolder.from_disk(Path(name)).meta["offsets"])
@@ -60,23 +62,6 @@ def load_any(name: str, lang: str | None, scope: str | None) -> Language:
         # A multilingual teacher must read each language with that language's tokenizer.
         nlp.tokenizer = blank_pipeline(lang).tokenizer
     return nlp
-
-
-def load_pair_method(
-    lang: str, method: str, variant: str | None, model: Path | None, encoder: str | None = None
-) -> PairMethod:
-    variant = check_choice(method, variant)
-    folder = ModelFolder.from_disk(model or shipped_model(lang, method))
-    if encoder is not None:
-        if "bert" not in variant or method == "hgfc":
-            raise MetaphorError(
-                f"The {method} variant {variant!r} runs no encoder. Leave out --encoder."
-            )
-        folder = with_encoder(folder, encoder)
-    scorer = make_method(folder, method=method, lang=lang, variant=variant)
-    if not isinstance(scorer, PairMethod):
-        raise MetaphorError(f"The method {method!r} judges no pairs. Use wordnet, visual or hgfc.")
-    return scorer
 
 
 def last_detector(nlp: Language) -> Annotator:

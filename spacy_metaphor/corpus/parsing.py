@@ -5,41 +5,35 @@ import threading
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
-from functools import lru_cache
 
-import spacy
 from spacy.language import Language
 from spacy.tokens import Doc, DocBin
 from thinc.api import use_ops
 from threadpoolctl import threadpool_limits
 
-from ..errors import MetaphorError
+from ..errors import HOW_TO_GET_A_PARSER, MetaphorError
+from .loading import load_pipeline
+from .reloading import Reloader
 
 ATTRIBUTES = ("LEMMA", "POS", "TAG", "MORPH", "HEAD", "DEP")
 _UNUSED_PIPES = ("ner", "textcat", "textcat_multilabel", "spancat", "entity_linker", "metaphor")
-# A spaCy vocabulary never forgets a word.
-_MOST_STRINGS = 400_000
 _STEP_CHARACTERS = 15_000
 _one_at_a_time = threading.Lock()
 
 
-@lru_cache(maxsize=1)
-def load_parser(name: str) -> Language:
-    """This process's copy of a pipeline, without the components that pairs do not need."""
-    try:
-        with quick_matrix_products():
-            nlp = spacy.load(name, exclude=_UNUSED_PIPES)
-    except OSError as error:
-        raise MetaphorError(
-            f"{name} is not a spaCy pipeline. Give a pipeline's folder, or the name of an "
-            "installed one, such as en_core_web_sm."
-        ) from error
+def _load_parser(name: str) -> Language:
+    with quick_matrix_products():
+        nlp = load_pipeline(name, exclude=_UNUSED_PIPES)
     if not gives_parse(nlp):
         raise MetaphorError(
             f"{name} does not give lemmas, parts of speech and a parse. Give a --pipeline that "
-            "does: docs/hosts.md says how to get one."
+            f"does. {HOW_TO_GET_A_PARSER}"
         )
     return nlp
+
+
+# This process's copy of a pipeline, without the components that pairs do not need.
+load_parser = Reloader(_load_parser, lambda nlp: nlp)
 
 
 def quick_matrix_products() -> AbstractContextManager[None]:
@@ -70,8 +64,6 @@ class ParsingJob:
         """The number of tokens, and the parsed docs. Bytes are docs with tokens of their own."""
         # Other processes have the other cores.
         with _one_at_a_time, threadpool_limits(1):
-            if len(load_parser(self.pipeline).vocab.strings) > _MOST_STRINGS:
-                load_parser.cache_clear()
             nlp = load_parser(self.pipeline)
             given = [Doc(nlp.vocab).from_bytes(part) for part in batch if isinstance(part, bytes)]
             # Line ends confuse a parser, and nothing that is learned from a corpus needs offsets.

@@ -3,13 +3,12 @@
 from dataclasses import dataclass
 from typing import Any
 
-import spacy
 from spacy.language import Language
 from spacy.tokens import Doc
 
 from ..annotator import Annotator
-from ..errors import MetaphorError
-from ..languages import DEFAULT_PARSERS, NOVELTY_LANGUAGES
+from ..errors import HOW_TO_GET_A_PARSER, MetaphorError
+from ..languages import LANGUAGE_CODES, NOVELTY_LANGUAGES, profile
 from ..storage.spreadsheets import unique_name
 from . import provenance
 from .annotation import current_pipeline
@@ -63,22 +62,20 @@ class PipelineChoice:
             with quick_matrix_products():
                 if self.pipeline is not None:
                     return load_pipeline(self.pipeline)
-                if name := DEFAULT_PARSERS.get((self.lang or "").lower()):
+                if name := profile((self.lang or "").lower()).default_parser:
                     return self._load_default_parser(name)
         if self.pipeline is not None:
             return load_pipeline(self.pipeline)
         if self.lang is None:
-            raise MetaphorError("Give the text's language with --lang: en, et or pl.")
+            raise MetaphorError(f"Give the text's language with --lang: {LANGUAGE_CODES}.")
         return blank_pipeline(self.lang)
 
     def _load_default_parser(self, name: str) -> Language:
-        try:
-            return spacy.load(name, exclude=["ner"])
-        except OSError as error:
-            raise MetaphorError(
-                f"{self._parsing_option()} needs a parser, and {name} is not installed. "
-                f"Run: python -m spacy download {name}"
-            ) from error
+        message = (
+            f"{self._parsing_option()} needs a parser, and {name} is not installed. "
+            f"Run: python -m spacy download {name}"
+        )
+        return load_pipeline(name, exclude=["ner"], if_missing=message)
 
     def _add_detector(self, nlp: Language) -> Annotator:
         own = {"model": self.model, "method": self.method, "variant": self.variant}
@@ -126,5 +123,5 @@ class PipelineChoice:
             cause = f"{self.pipeline} does not give all three"
         raise MetaphorError(
             f"{self._parsing_option()} needs lemmas, parts of speech and a parse, and {cause}. "
-            "Give a --pipeline that does: docs/hosts.md says how to get one."
+            f"Give a --pipeline that does. {HOW_TO_GET_A_PARSER}"
         )

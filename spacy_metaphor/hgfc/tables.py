@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from ..errors import MetaphorError, refuse_newer_format
 from ..pairs.finding import plain_lemma
+from ..storage.grids import MissingColumnError, column_name, split_rows
 from ..storage.model_folder import ModelFolder
 from .lexicon import Lexicon, Mapping, Noun, Source, Verb
 
@@ -161,32 +162,33 @@ def _rows(folder: ModelFolder, variant: str, table: str) -> Iterator[_Row]:
     model, name = f"The model {folder.meta['name']!r}", file_name(variant, table)
     refuse_newer_format(model, folder.meta.get(FORMAT_KEY, FORMAT_VERSION), FORMAT_VERSION)
     data = folder.file(name, f"Make one with `spacy-metaphor hgfc build --variant {variant}`.")
-    header: list[str] = []
-    for number, line in enumerate(data.splitlines(), 1):
-        place = f"{model}, {name}, line {number}"
-        cells = _cells(line, place)
-        if not header:
-            names = ["_".join(cell.lower().split()) for cell in cells]
-            header = names if set(COLUMNS[table]) <= set(names) else []
-        elif any(map(str.strip, cells[len(header) :])):
-            raise MetaphorError(f"{place} has more cells than the header. Delete the stray tab.")
-        elif any(map(str.strip, cells)):
-            padded = cells + [""] * len(header)
-            yield _Row(place, variant, dict(zip(header, padded, strict=False)))
-    if not header:
+    source = f"{model}, {name}"
+    # A name with an underscore may be typed with a space.
+    one_word = [column for column in COLUMNS[table] if "_" not in column]
+    lines = split_rows(source, _decoded(data, source), one_word, one_line_each=True)
+    try:
+        header = [column_name(cell).replace(" ", "_") for cell in next(lines).cells]
+    except MissingColumnError:
+        header = []
+    if not set(COLUMNS[table]) <= set(header):
         raise MetaphorError(
-            f"{model}, {name}, line 1: there is no header that names "
+            f"{source}, line 1: there is no header that names "
             f"{', '.join(COLUMNS[table])}. Put it back, and save with tabs between the cells."
         )
+    for place, cells, fault in lines:
+        if fault:
+            raise MetaphorError(f"{place} cannot be read: {fault}")
+        if any(map(str.strip, cells[len(header) :])):
+            raise MetaphorError(f"{place} has more cells than the header. Delete the stray tab.")
+        if any(map(str.strip, cells)):
+            yield _Row(place, variant, dict(zip(header, cells + [""] * len(header), strict=False)))
 
 
-def _cells(line: bytes, place: str) -> list[str]:
-    """Each line is read alone, so that a stray quotation mark swallows no others."""
-    try:
-        return next(csv.reader([line.decode("utf-8-sig")], delimiter="\t", strict=True))
-    except UnicodeDecodeError as error:
-        raise MetaphorError(f"{place} is not UTF-8. Save the table again as UTF-8.") from error
-    except csv.Error as error:
-        raise MetaphorError(
-            f"{place} cannot be read ({error}). Close or delete its quotation mark."
-        ) from error
+def _decoded(data: bytes, source: str) -> Iterator[str]:
+    for number, line in enumerate(data.splitlines(), 1):
+        try:
+            yield line.decode("utf-8-sig") + "\n"
+        except UnicodeDecodeError as error:
+            raise MetaphorError(
+                f"{source}, line {number} is not UTF-8. Save the table again as UTF-8."
+            ) from error

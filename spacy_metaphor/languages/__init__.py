@@ -1,39 +1,30 @@
-"""What differs from one language to the next, and what the package ships for each."""
+"""One record a language. To add a language, write its `Profile` and list it in `LANGUAGES`."""
 
 from pathlib import Path
 
 from ..errors import MetaphorError
 from .en import English
 from .et import Estonian
+from .pl import Polish
 from .profile import Profile
 
+LANGUAGES = {language.lang: language for language in (English(), Estonian(), Polish())}
+# For help texts and messages: "en, et or pl".
+LANGUAGE_CODES = " or ".join(", ".join(LANGUAGES).rsplit(", ", 1))
+NOVELTY_LANGUAGES = tuple(lang for lang, language in LANGUAGES.items() if language.has_novelty)
 _MODELS = Path(__file__).parents[1] / "models"
-SHIPPED_MODELS = {"en": _MODELS / "en", "et": _MODELS / "et_pl", "pl": _MODELS / "et_pl"}
-_PAIR_MODELS = {lang: _MODELS / f"pairs_{lang}" for lang in ("en", "et")}
-_BY_METHOD = {
-    "transformer": SHIPPED_MODELS,
-    "wordnet": _PAIR_MODELS,
-    "visual": _PAIR_MODELS,
-    **{
-        kind: {lang: _MODELS / f"{kind}_{lang}" for lang in ("en", "et")}
-        for kind in ("hgfc", "explain")
-    },
-}
-DEFAULT_PARSERS = {"en": "en_core_web_sm"}
-NOVELTY_LANGUAGES = ("en",)
-_PROFILES = {"en": English(), "et": Estonian()}
 
 
 def profile(lang: str) -> Profile:
-    return _PROFILES.get(lang) or Profile(lang)
+    return LANGUAGES.get(lang) or Profile(lang)
 
 
 def shipped_model(lang: str, method: str = "transformer") -> Path:
-    folders = _BY_METHOD[method]
-    if lang not in folders:
+    served = [code for code, language in LANGUAGES.items() if method in language.models]
+    if lang not in served:
         kind = "metaphor" if method == "transformer" else repr(method)
         raise MetaphorError(
             f"No {kind} model ships for the language {lang!r}. Use one of "
-            f"{', '.join(folders)}, or train your own and give its folder as `model`."
+            f"{', '.join(served)}, or train your own and give its folder as `model`."
         )
-    return folders[lang]
+    return _MODELS / LANGUAGES[lang].models[method]

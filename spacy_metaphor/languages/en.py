@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
+from typing import ClassVar
 
 from spacy.tokens import Token
 
@@ -12,6 +13,17 @@ _PENN_CLASSES = {"VB": "VERB", "NN": "NOUN", "JJ": "ADJ", "RB": "ADV"}
 
 
 class English(Profile):
+    name = "English"
+    models: ClassVar[dict[str, str]] = {
+        "transformer": "en",
+        "wordnet": "pairs_en",
+        "visual": "pairs_en",
+        "hgfc": "hgfc_en",
+        "explain": "explain_en",
+    }
+    default_parser = "en_core_web_sm"
+    has_novelty = True
+    hyphenates = True
     encoder = "google-bert/bert-base-cased"
     auxiliaries = frozenset({
         "be", "have", "do", "can", "could", "may", "might", "must", "shall", "should", "will",

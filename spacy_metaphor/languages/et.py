@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import Any
+from typing import Any, ClassVar
 
 from spacy.tokens import Token
 
@@ -20,6 +20,23 @@ _CASES = {
 
 
 class Estonian(Profile):
+    name = "Estonian"
+    models: ClassVar[dict[str, str]] = {
+        "transformer": "et_pl",
+        "wordnet": "pairs_et",
+        "visual": "pairs_et",
+        "hgfc": "hgfc_et",
+        "explain": "explain_et",
+    }
+    code_page = "cp1257"
+    has_diacritics = True
+    telltale_letters = "õäöü"
+    # spaCy lists only 35 Estonian words, which is too few to tell it from Finnish.
+    more_common_words = (
+        "aga ehk ega enam ikka ise isegi juba kes kuid kuidas kõige kõik küll meie mina mitte "
+        "mille mulle neid nende nüüd ole oleks oleme olen olid olla palju pole sellest selle sest "
+        "siin sina tema teie väga veel või võib vaid üle üks"
+    )
     auxiliaries = frozenset({"olema", "võima", "pidama", "saama", "tohtima", "ei", "ära"})
 
     def __init__(self) -> None:

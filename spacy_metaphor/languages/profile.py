@@ -1,11 +1,26 @@
-"""What the pair methods need to know of a language. These defaults suit any UD parse."""
+"""The record of one language. These defaults serve a language for which nothing ships."""
 
 from collections.abc import Iterator
+from typing import ClassVar
 
 from spacy.tokens import Token
 
 
 class Profile:
+    name = ""
+    # The folders in `models/`, by the method that they serve.
+    models: ClassVar[dict[str, str]] = {}
+    default_parser: str | None = None
+    has_novelty = False
+    # What Windows programs save the language's text in.
+    code_page = "cp1252"
+    # Whether two words that meet at a hyphenated line end are likelier a hyphenated word.
+    hyphenates = False
+    has_diacritics = False
+    # To recognise the language by: its own letters, and common words that spaCy does not list.
+    telltale_letters = ""
+    more_common_words = ""
+    # For the pair methods, as are the functions below.
     encoder = "google-bert/bert-base-multilingual-cased"
     auxiliaries: frozenset[str] = frozenset()
 

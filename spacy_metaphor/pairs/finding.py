@@ -13,7 +13,7 @@ from spacy.symbols import ADJ, DET, NOUN, PRON, PROPN, VERB
 from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
-from ..errors import MetaphorError
+from ..errors import HOW_TO_GET_A_PARSER, MetaphorError
 from ..languages import profile
 from ..text.words import has_letter
 
@@ -286,5 +286,5 @@ def _refuse_unparsed(doc: Doc) -> None:
     raise MetaphorError(
         f"This needs a parse, parts of speech and lemmas. Add {' and '.join(missing)} before it, "
         "or start from a pipeline that has them, such as spacy.load('en_core_web_sm'). "
-        "docs/hosts.md says how to get one for Estonian."
+        f"{HOW_TO_GET_A_PARSER}"
     )

@@ -27,11 +27,7 @@ class PairMethod(ABC):
     def __init__(
         self, folder: ModelFolder, *, lang: str, variant: str = DEFAULT, threads: int | None = None
     ) -> None:
-        if folder.meta.get("lang") != lang:
-            raise MetaphorError(
-                f"The model {folder.meta['name']!r} is for {folder.meta.get('lang')!r}, but the "
-                f"pipeline's language is {lang!r}. Use a pipeline and a model of the same language."
-            )
+        folder.check_language(lang, [folder.meta.get("lang", "another method")])
         self.folder = folder
         self.lang = lang
         self.variant = variant

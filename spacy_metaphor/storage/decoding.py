@@ -14,11 +14,10 @@ from tempfile import TemporaryFile
 from typing import IO
 
 from ..errors import MetaphorError
+from ..languages import profile
 from .files import OPENERS
 
 STANDARD_INPUT = Path("-")
-_CODE_PAGES = {"et": "cp1257", "pl": "cp1250"}
-_WESTERN_CODE_PAGE = "cp1252"
 _SAMPLE_BYTES = 1 << 18
 
 
@@ -66,7 +65,7 @@ def open_decoded(path: Path, lang: str, encoding: str | None) -> Iterator[IO[str
 def _find_encoding(sample: bytes, lang: str) -> str:
     from charset_normalizer import from_bytes
 
-    likeliest_first = ["utf_16", "utf_8", _CODE_PAGES.get(lang, _WESTERN_CODE_PAGE)]
+    likeliest_first = ["utf_16", "utf_8", profile(lang).code_page]
     matches = from_bytes(sample, cp_isolation=likeliest_first, threshold=inf)
     # The library's own ranking takes some short UTF-8 texts for the code page.
     return min((match.encoding for match in matches), key=likeliest_first.index, default="utf_8")

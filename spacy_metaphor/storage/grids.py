@@ -40,42 +40,55 @@ def _is_header(cells: Sequence[str], required: Sequence[str]) -> bool:
     return any(cells) and set(required) <= set(map(column_name, cells))
 
 
-def _no_header(path: Path, required: Sequence[str], top: Iterable[str]) -> MetaphorError:
+def _no_header(source: object, required: Sequence[str], top: Iterable[str]) -> MetaphorError:
     first = next((line.strip() for line in top if line.strip()), "")
     found = f"It starts with {first[:120]!r}." if first else "It is empty."
     return MissingColumnError(
-        f"{path} has no header row that names {', '.join(map(repr, required))}. {found}"
+        f"{source} has no header row that names {', '.join(map(repr, required))}. {found}"
     )
 
 
 def delimited_rows(
     path: Path, required: Sequence[str], lang: str, encoding: str | None
 ) -> Iterator[Line]:
-    """The delimiter is the one that shows the required columns in the header."""
-    csv.field_size_limit(_LONGEST_CELL)
     with open_decoded(path, lang, encoding) as file:
-        top = list(islice(file, _HEADER_SEARCH_ROWS))
-        for skipped, line in enumerate(top):
-            splits = {
-                mark: next(csv.reader([line], delimiter=mark, skipinitialspace=True))
-                for mark in _DELIMITERS
-            }
-            fitting = [mark for mark, cells in splits.items() if _is_header(cells, required)]
-            if fitting:
-                delimiter = max(fitting, key=lambda mark: len(splits[mark]))
-                dialect = {"delimiter": delimiter, "skipinitialspace": f"{delimiter} " in line}
-                names = list(map(column_name, splits[delimiter]))
-                fewest = max(map(names.index, required), default=0) + 1
-                rows = _split_lines(chain(top[skipped:], file), dialect, len(names))
-                for number, cells, fault in rows:
-                    fault = fault or _width_fault(cells, fewest, len(names))
-                    yield Line(f"{path}, line {skipped + number}", cells, fault)
-                return
-    raise _no_header(path, required, top)
+        rows = split_rows(path, file, required)
+        header = next(rows)
+        yield header
+        names = list(map(column_name, header.cells))
+        fewest = max(map(names.index, required), default=0) + 1
+        for place, cells, fault in rows:
+            yield Line(place, cells, fault or _width_fault(cells, fewest, len(names)))
+
+
+def split_rows(
+    source: object, lines: Iterator[str], required: Sequence[str], *, one_line_each: bool = False
+) -> Iterator[Line]:
+    """The delimiter is the one that shows the required columns in the header.
+
+    With `one_line_each`, a quotation mark that is not closed on its line is always a fault.
+    """
+    csv.field_size_limit(_LONGEST_CELL)
+    top = list(islice(lines, _HEADER_SEARCH_ROWS))
+    for skipped, line in enumerate(top):
+        splits = {
+            mark: next(csv.reader([line], delimiter=mark, skipinitialspace=True))
+            for mark in _DELIMITERS
+        }
+        fitting = [mark for mark, cells in splits.items() if _is_header(cells, required)]
+        if fitting:
+            delimiter = max(fitting, key=lambda mark: len(splits[mark]))
+            dialect = {"delimiter": delimiter, "skipinitialspace": f"{delimiter} " in line}
+            rest = chain(top[skipped:], lines)
+            rows = _split_lines(rest, dialect, len(splits[delimiter]), one_line_each)
+            for number, cells, fault in rows:
+                yield Line(f"{source}, line {skipped + number}", cells, fault)
+            return
+    raise _no_header(source, required, top)
 
 
 def _split_lines(
-    lines: Iterator[str], dialect: dict[str, Any], width: int
+    lines: Iterator[str], dialect: dict[str, Any], width: int, one_line_each: bool
 ) -> Iterator[tuple[int, list[str], str]]:
     """After a stray quote, reading goes on from the next line, so that it swallows no rows."""
     again: deque[str] = deque()
@@ -90,7 +103,9 @@ def _split_lines(
     while True:
         fault = ""
         try:
-            cells = next(csv.reader(take(), strict=True, **dialect))
+            cells = next(
+                csv.reader(islice(take(), 1 if one_line_each else None), strict=True, **dialect)
+            )
         except StopIteration:
             return
         except csv.Error as error:
@@ -98,7 +113,8 @@ def _split_lines(
             del taken[1:]
             cells = taken[0].rstrip("\n").split(dialect["delimiter"])
             # Files with tabs, or with one column, often use no quoting at all.
-            if dialect["delimiter"] not in ("\t", _NO_DELIMITER) or len(cells) != width:
+            may_be_unquoted = dialect["delimiter"] in ("\t", _NO_DELIMITER) and not one_line_each
+            if not may_be_unquoted or len(cells) != width:
                 fault = f"a quotation mark is not closed or not doubled ({error})."
         yield number, cells, fault
         number += len(taken)

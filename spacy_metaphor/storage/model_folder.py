@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
@@ -73,6 +73,14 @@ class ModelFolder:
         if name not in self.files:
             raise MetaphorError(f"The model {self.meta['name']!r} has no {name}. {remedy}")
         return self.files[name]
+
+    def check_language(self, lang: str, served: Collection[str]) -> None:
+        """`served` are the languages that the model is for. "xx" stands for any."""
+        if lang not in served and "xx" not in served:
+            raise MetaphorError(
+                f"The model {self.meta['name']!r} is for {', '.join(served)}, but the pipeline's "
+                f"language is {lang!r}. Use a pipeline and a model of the same language."
+            )
 
     def to_disk(self, path: Path) -> None:
         path.mkdir(parents=True, exist_ok=True)

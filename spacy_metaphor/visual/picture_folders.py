@@ -1,18 +1,13 @@
 """Finding pictures and their labels: by subfolder, by file name, or in a table."""
 
-import lzma
 import re
-import tarfile
 import unicodedata
-import zipfile
-import zlib
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from ..errors import MetaphorError
+from ..storage.archives import visible_entries
 from ..storage.spreadsheets import OnError, raise_error, read_table
 
 # A phone's .heic cannot be decoded, but its owner should hear so.
@@ -50,40 +45,6 @@ def label_key(label: str, is_verb: bool = False) -> str:
     return " ".join(["to", *words] if words and (is_verb or marks) else words)
 
 
-@contextmanager
-def opened_folder(source: Path) -> Iterator[Path]:
-    """A folder as it is, or an archive unpacked for as long as the block lasts."""
-    if not source.exists():
-        raise MetaphorError(f"There is no folder or archive {source}.")
-    if source.is_dir():
-        yield source
-        return
-    with TemporaryDirectory() as scratch:
-        folder = Path(scratch, source.name)  # So that messages name the archive.
-        folder.mkdir()
-        try:
-            if source.suffix.lower() == ".zip":
-                with zipfile.ZipFile(source) as zipped:
-                    zipped.extractall(folder)
-            else:
-                with tarfile.open(source) as tarred:
-                    tarred.extractall(folder, filter="data")
-        except (
-            tarfile.TarError,
-            zipfile.BadZipFile,
-            zlib.error,
-            lzma.LZMAError,
-            EOFError,
-            RuntimeError,
-        ) as error:
-            raise MetaphorError(
-                f"{source} is not a folder, nor a whole .zip or .tar archive without a password. "
-                "Name the folder that holds the pictures."
-            ) from error
-        inside = _entries(folder)
-        yield inside[0] if len(inside) == 1 and inside[0].is_dir() else folder
-
-
 def find_pictures(folder: Path, on_error: OnError = raise_error) -> list[Picture]:
     """`on_error` is told of each picture that has no label, and of each bad row."""
     errors: list[MetaphorError] = []
@@ -95,14 +56,10 @@ def find_pictures(folder: Path, on_error: OnError = raise_error) -> list[Picture
     return pictures
 
 
-def _entries(folder: Path) -> list[Path]:
-    return sorted(path for path in folder.iterdir() if not path.name.startswith((".", "__MACOSX")))
-
-
 def _walk(folder: Path, above: tuple[Path, ...], on_error: OnError) -> Iterator[Picture]:
     if folder.resolve() in above:  # A link that leads in a circle.
         return
-    entries = _entries(folder)
+    entries = visible_entries(folder)
     tables = [path for path in entries if path.name.lower() in _TABLES]
     if len(tables) > 1:
         raise MetaphorError(f"{tables[0]} and {tables[1]} both label one folder. Remove one.")

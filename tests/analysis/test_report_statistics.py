@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from spacy_metaphor.analysis.counts import Document, distinctive
+from spacy_metaphor.analysis.counts import CountedDocument, distinctive
 from spacy_metaphor.analysis.statistics import discoveries, log_likelihood, ratio_interval
 
 
@@ -42,8 +42,10 @@ def test_a_result_passes_with_the_ones_ranked_after_it():
 
 
 def test_a_habit_is_distinctive_and_one_speech_on_one_subject_is_not():
-    own = [Document("a", 1000, 500, ["path"] * 4 + ["war"] * 32 * (n == 0)) for n in range(8)]
-    others = [Document("b", 1000, 500, ["see"]) for _ in range(40)]
+    own = [
+        CountedDocument("a", 1000, 500, ["path"] * 4 + ["war"] * 32 * (n == 0)) for n in range(8)
+    ]
+    others = [CountedDocument("b", 1000, 500, ["see"]) for _ in range(40)]
     rows = distinctive({"a": own, "b": others})
     assert [row.metaphor for row in rows if row.group == "a" and row.significant] == ["path"]
 
@@ -54,7 +56,9 @@ def test_groups_drawn_from_one_source_have_nothing_significant():
 
     def document(group):
         uses = generator.poisson(generator.gamma(1, rates))
-        return Document(group, 2000, 900, np.repeat(np.arange(200), uses).astype(str).tolist())
+        return CountedDocument(
+            group, 2000, 900, np.repeat(np.arange(200), uses).astype(str).tolist()
+        )
 
     rows = distinctive({group: [document(group) for _ in range(6)] for group in "abcdefghij"})
     assert rows

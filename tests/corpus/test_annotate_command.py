@@ -126,10 +126,10 @@ def test_a_refusal_changes_no_file(run_cli, speeches, tmp_path, monkeypatch, opt
 
 
 def test_the_vocabulary_does_not_grow_without_end(annotate, tmp_path, monkeypatch):
-    monkeypatch.setattr(annotation, "_loaded", [])
-    monkeypatch.setattr(annotation, "_MOST_NEW_STRINGS", 50)
+    annotation._reloader.forget()
+    monkeypatch.setattr("spacy_metaphor.corpus.reloading._MOST_NEW_STRINGS", 50)
     monkeypatch.setattr(annotation, "BATCH_CHARACTERS", 500)
     (tmp_path / "a.csv").write_text("text\n" + "".join(f"word{n}\n" for n in range(150)))
     assert len(annotate(tmp_path / "a.csv")) == 150
-    strings = annotation._loaded[0].nlp.vocab.strings
+    strings = annotation._reloader._held[1].nlp.vocab.strings
     assert "word149" in strings and "word1" not in strings

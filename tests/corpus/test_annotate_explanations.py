@@ -14,7 +14,7 @@ from spacy_metaphor import methods, render
 from spacy_metaphor.analysis.review.sample import draw_sample
 from spacy_metaphor.attributes import register_attributes
 from spacy_metaphor.cli import annotate as command
-from spacy_metaphor.corpus import annotation, pipeline_choice, provenance
+from spacy_metaphor.corpus import annotation, provenance
 from spacy_metaphor.corpus.records import read_records
 from spacy_metaphor.corpus.writers.concordance import COLUMNS
 from spacy_metaphor.errors import MetaphorError
@@ -190,7 +190,7 @@ def test_a_pair_method_gives_its_argument_and_domains(annotate, text, tmp_path, 
     [
         ("--lang en --explain", "Run: python -m spacy download absent_parser"),
         ("--lang en --method wordnet", "--method wordnet needs a parser"),
-        ("--lang et --explain", "no default parser for 'et'.*docs/hosts.md"),
+        ("--lang et --explain", "no default parser for 'et'.*stanza_host"),
         ("--lang pl --explain", "no verb wordnet"),
         ("--pipeline blank:en --explain", "blank:en does not give all three"),
         ("--lang et --min-novelty 0.5", "no novelty scores for 'et'"),
@@ -200,7 +200,7 @@ def test_a_pair_method_gives_its_argument_and_domains(annotate, text, tmp_path, 
     ],
 )
 def test_a_refusal_comes_before_any_reading(toys, run_cli, text, monkeypatch, options, cause):
-    monkeypatch.setitem(pipeline_choice.DEFAULT_PARSERS, "en", "absent_parser")
+    monkeypatch.setattr("spacy_metaphor.languages.en.English.default_parser", "absent_parser")
     monkeypatch.setattr(command, "Collection", None)
     with pytest.raises(SystemExit, match=cause):
         run_cli("annotate", text, *options.split())

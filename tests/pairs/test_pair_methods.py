@@ -103,7 +103,7 @@ def test_a_later_detector_leaves_nothing_stale(pipeline, nlp):
         ("en", {"scope": "all"}, "no function words"),
         ("en", {"variant": "glove"}, "Use one of default"),
         ("en", {"model": str(shipped_model("en"))}, "is for the method 'transformer'"),
-        ("en", {"model": str(shipped_model("et", "wordnet"))}, "is for 'et'"),
+        ("en", {"model": str(shipped_model("et", "wordnet"))}, "is for et, but"),
     ],
 )
 def test_errors_name_the_fix(method, lang, config, message):

@@ -11,6 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from spacy_metaphor.errors import MetaphorError
+from spacy_metaphor.storage.archives import opened_folder
 from spacy_metaphor.training.datasets.picture_sets import (
     Drawing,
     Lexicon,
@@ -19,7 +20,7 @@ from spacy_metaphor.training.datasets.picture_sets import (
     read_openmoji,
 )
 from spacy_metaphor.training.datasets.wordnets import open_princeton
-from spacy_metaphor.visual.picture_folders import find_pictures, label_key, opened_folder
+from spacy_metaphor.visual.picture_folders import find_pictures, label_key
 
 
 def make(folder, *names):

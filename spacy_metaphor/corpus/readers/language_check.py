@@ -8,10 +8,10 @@ from pathlib import Path
 
 import spacy
 
+from ...languages import LANGUAGES, profile
+
 _NAMES = {
-    "en": "English",
-    "et": "Estonian",
-    "pl": "Polish",
+    **{lang: language.name for lang, language in LANGUAGES.items()},
     "cs": "Czech",
     "de": "German",
     "es": "Spanish",
@@ -24,14 +24,6 @@ _NAMES = {
     "pt": "Portuguese",
     "sv": "Swedish",
 }
-# spaCy lists only 35 Estonian words, which is too few to tell it from Finnish.
-_MORE_WORDS = {
-    "et": "aga ehk ega enam ikka ise isegi juba kes kuid kuidas kõige kõik küll meie mina mitte "
-    "mille mulle neid nende nüüd ole oleks oleme olen olid olla palju pole sellest selle sest "
-    "siin sina tema teie väga veel või võib vaid üle üks"
-}
-# In lower case only, since names keep their spelling abroad.
-_TELLTALE_LETTERS = {"et": re.compile("[õäöü]"), "pl": re.compile("[ąćęłńśźż]")}
 _WORD = re.compile(r"[^\W\d_]+")
 _LAST_LATIN_LETTER = "\u024f"
 _SAMPLE_CHARACTERS = 600
@@ -69,8 +61,9 @@ def other_language(text: str, lang: str) -> str | None:
 def _typical_words(words: Counter[str], lang: str) -> set[str]:
     common = _common_words(lang)
     typical = {word for word in words if word.lower() in common}
-    if letters := _TELLTALE_LETTERS.get(lang):
-        typical.update(filter(letters.search, filter(str.islower, words)))
+    if letters := set(profile(lang).telltale_letters):
+        # In lower case only, since names keep their spelling abroad.
+        typical.update(word for word in words if word.islower() and not letters.isdisjoint(word))
     return typical
 
 
@@ -82,6 +75,6 @@ def _count(words: Counter[str], kinds: set[str]) -> int:
 def _common_words(lang: str) -> frozenset[str]:
     # Importing a language's package would build its tokenizer rules, which takes up to a second.
     module = runpy.run_path(str(Path(spacy.__file__).parent / "lang" / lang / "stop_words.py"))
-    listed = [*module["STOP_WORDS"], *_MORE_WORDS.get(lang, "").split()]
+    listed = [*module["STOP_WORDS"], *profile(lang).more_common_words.split()]
     # Single letters are initials and list marks in any language.
     return frozenset(word for word in listed if len(word) > 1)

@@ -45,7 +45,7 @@ def read_conllu(path: Path, name: str, reading: Reading) -> Iterator[Document]:
                 for key, value in comments.items()
                 if key.startswith("meta::") and value
             }
-            doc = _make_doc([sentence for _, sentence in group if sentence])
+            doc = conllu_to_doc([sentence for _, sentence in group if sentence], Vocab())
             yield Document(
                 comments.get("newdoc id") or f"{name}:{number}",
                 f"{path}, line {group[0][0]}",
@@ -110,7 +110,8 @@ def _by_document(sentences: Iterable[tuple[int, Any]]) -> Iterator[list[tuple[in
         yield group
 
 
-def _make_doc(sentences: list[Any]) -> Doc:
+def conllu_to_doc(sentences: list[Any], vocab: Vocab) -> Doc:
+    """A token for each syntactic word."""
     from conllu.serializer import serialize_field
 
     words: list[Any] = []
@@ -128,7 +129,7 @@ def _make_doc(sentences: list[Any]) -> Doc:
 
     is_parsed = all(word["head"] is not None for word in words)
     return Doc(
-        Vocab(),
+        vocab,
         words=[word["form"] for word in words],
         spaces=spaces,
         lemmas=column("lemma"),

@@ -45,7 +45,7 @@ def blank_host() -> Language:
     return nlp
 
 
-def read_treebank(path: Path, nlp: Language) -> Iterator[Doc]:
+def read_parser_docs(path: Path, nlp: Language) -> Iterator[Doc]:
     """Docs of a few sentences each, with plain lemmas and the UD release's relations."""
     for document in read_conllu(path, path.name, Reading("et", nlp.make_doc, raise_error, print)):
         assert document.tokens is not None

@@ -7,10 +7,10 @@ from pathlib import Path
 
 import conllu
 from spacy.language import Language
-from spacy.tokens import Doc, MorphAnalysis
+from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
-from ...corpus.readers.treebanks import syntactic_words
+from ...corpus.readers.treebanks import conllu_to_doc
 from ...errors import MetaphorError
 from ...gold.doc_files import gold_doc
 from ...gold.labels import CONTENT_TAGS
@@ -51,13 +51,13 @@ def join_labels(rows: list[Row], source: Path, nlp: Language) -> Iterator[tuple[
     if waiting:
         raise MetaphorError(
             f"{source} lacks {len(waiting)} of its labelled sentences, such as "
-            f"{next(iter(waiting))}. Use the version that assets/labels/README.md names."
+            f"{next(iter(waiting))}. Use the version that `spacy project assets` fetches."
         )
 
 
 def read_treebank(path: Path) -> Iterator[conllu.TokenList]:
-    # Trees are not needed, and parsing them is most of the work.
-    raw = dict.fromkeys(("feats", "head", "deps", "misc"), lambda line, column: line[column])
+    # Splitting these two fields would be most of the work.
+    raw = dict.fromkeys(("feats", "deps"), lambda line, column: line[column])
     with open_text(path) as file:
         yield from conllu.parse_incr(file, field_parsers=raw)
 
@@ -77,25 +77,26 @@ def _numbers(cell: str) -> set[int]:
 
 def _treebank_doc(vocab: Vocab, sentence: conllu.TokenList, marked: set[int]) -> Doc:
     """Words are as people write them: `chciałbym` is one, labelled and tagged as its main part."""
-    parts = {token["id"]: token for token in syntactic_words(sentence)}
-    written, mains = [], []
+    parts = conllu_to_doc([sentence], vocab)
+    forms, spaces, mains = [], [], []
     covered = 0
     for token in sentence:
         first, kind, last = token["id"] if isinstance(token["id"], tuple) else (token["id"], "-", 0)
         if kind == "-" and first > covered:
             covered = max(first, last)
-            own = [parts[number] for number in range(first, covered + 1)]
-            written.append(token)
-            mains.append(next((part for part in own if part["upos"] in CONTENT_TAGS), own[0]))
+            own = parts[first - 1 : covered]
+            forms.append(token["form"])
+            spaces.append(bool(own[-1].whitespace_))
+            mains.append(next((part for part in own if part.pos_ in CONTENT_TAGS), own[0]))
     doc = gold_doc(
         vocab,
-        [token["form"] for token in written],
-        [main["id"] in marked if main["upos"] in CONTENT_TAGS else None for main in mains],
-        spaces=["SpaceAfter=No" not in token["misc"] for token in written],
-        tags=[main["upos"] for main in mains],
+        forms,
+        [main.i + 1 in marked if main.pos_ in CONTENT_TAGS else None for main in mains],
+        spaces=spaces,
+        tags=[main.pos_ for main in mains],
     )
     for doc_token, main in zip(doc, mains, strict=True):
-        doc_token.morph = MorphAnalysis(vocab, main["feats"])
+        doc_token.morph = main.morph
     return doc
 
 

@@ -1,19 +1,18 @@
 """Princeton WordNet through NLTK, and Estonian Wordnet through EstNLTK."""
 
 import re
-import tarfile
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 from ...errors import MetaphorError, needs_extra
 from ...languages.et import readings
 from ...pairs.finding import plain_lemma
 from ...pairs.wordnet_table import ADJECTIVE, VERB, Member, Synset
+from ...storage.archives import opened_folder
 
 WORDNET_LANGUAGES = ("en", "et")
 _WORD = re.compile(r"[^\W\d_]+")
@@ -95,13 +94,9 @@ def _estonian_folder(path: Path | None) -> Iterator[str]:
                 "python -c \"import estnltk; estnltk.download('wordnet')\""
             )
         yield folder
-    elif path.is_dir():
-        yield str(path)
     else:
-        with TemporaryDirectory() as unpacked, tarfile.open(path) as archive:
-            archive.extractall(unpacked, filter="data")
-            found = next(Path(unpacked).rglob("wordnet_entry.db"), Path(unpacked, "none"))
-            yield str(found.parent)
+        with opened_folder(path) as opened:
+            yield str(next(opened.rglob("wordnet_entry.db"), opened / "none").parent)
 
 
 def _read_estonian(folder: str) -> list[Synset]:

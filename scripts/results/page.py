@@ -5,11 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...evaluation.pair_scores import markdown_rows
-from ...gold.scoring import measure
+from spacy_metaphor.evaluation.pair_scores import markdown_rows
+from spacy_metaphor.gold.scoring import measure
+from spacy_metaphor.languages import profile
+
 from .scores import Outcome
 
-LANGUAGE_NAMES = {"en": "English", "et": "Estonian", "pl": "Polish"}
 _MEASURE_NAMES = {"f1": "F1", "accuracy": "Accuracy"}
 _OTHER_MEASURES = {"precision": "Precision", "recall": "Recall", **_MEASURE_NAMES, "auc": "AUC"}
 _OPENING = """# Results
@@ -44,7 +45,7 @@ def results_page(results: Mapping[TestSet, Mapping[str, Outcome]], plot: str | N
             "The [speeds](speed.md) of the pair methods include the parse.\n"
         )
     for lang in dict.fromkeys(test.lang for test in results):
-        parts.append(f"## {LANGUAGE_NAMES.get(lang, lang)}\n")
+        parts.append(f"## {profile(lang).name or lang}\n")
         parts += (_section(test, results[test]) for test in results if test.lang == lang)
     return "\n".join(parts)
 

@@ -10,15 +10,15 @@ from spacy.tokens import Doc
 from spacy.training import Example
 from spacy.vocab import Vocab
 
-from ...component import MetaphorDetector
-from ...evaluation.pair_scores import judge_pairs
-from ...gold.doc_files import read_docs
-from ...gold.labels import read_labels
-from ...gold.scoring import Judgements, labelled_words
-from ...pairs.method import PairMethod
-from ...training.datasets.labelled_pairs import locate_phrases
-from ...training.datasets.phrases import read_phrases
-from ..statistics import ratio_interval
+from spacy_metaphor.analysis.statistics import ratio_interval
+from spacy_metaphor.component import MetaphorDetector
+from spacy_metaphor.evaluation.pair_scores import judge_pairs
+from spacy_metaphor.gold.doc_files import read_docs
+from spacy_metaphor.gold.labels import read_labels
+from spacy_metaphor.gold.scoring import Judgements, labelled_words
+from spacy_metaphor.pairs.method import PairMethod
+from spacy_metaphor.training.datasets.labelled_pairs import locate_phrases
+from spacy_metaphor.training.datasets.phrases import read_phrases
 
 SEEN, UNSEEN = "Seen in training", "Unseen in training"
 # A group with fewer metaphors gives an interval too wide to say anything.

@@ -1,4 +1,4 @@
-"""`spacy-metaphor results`"""
+"""`python -m scripts results-page`"""
 
 from collections.abc import Mapping
 from functools import cache
@@ -9,18 +9,19 @@ import spacy
 import srsly
 import typer
 
-from ..analysis.results.page import TestSet, results_page
-from ..analysis.results.scores import Outcome, labelled_forms, run_on_docs, run_on_phrases
-from ..corpus.loading import blank_pipeline, load_pipeline, ready_pipeline
-from ..errors import MetaphorError, needs_extra
-from ..gold.doc_files import read_docs
-from ..storage.files import written_whole
-from ..storage.spreadsheets import read_table
+from spacy_metaphor.corpus.loading import blank_pipeline, load_pipeline, ready_pipeline
+from spacy_metaphor.errors import MetaphorError, needs_extra
+from spacy_metaphor.gold.doc_files import read_docs
+from spacy_metaphor.storage.files import written_whole
+from spacy_metaphor.storage.spreadsheets import read_table
+
+from .page import TestSet, results_page
+from .scores import Outcome, labelled_forms, run_on_docs, run_on_phrases
 
 _PLOTTED_SET = "VUA-verb"
 
 
-def results(
+def write_results(
     work: Path = typer.Argument(help="The project's folder that holds corpus/ and pairs/."),
     output: Path = typer.Option(..., "--output", "-o", help="The Markdown page to write."),
     parser: list[str] = typer.Option(..., metavar="LANG=PIPELINE", help="For the pair methods."),
@@ -37,7 +38,7 @@ def results(
     plot = None
     if speeds is not None:
         with needs_extra("train"):
-            from ..analysis.results.plot import plot_accuracy_against_speed
+            from .plot import plot_accuracy_against_speed
 
         plot = output.with_suffix(".png")
         plot.parent.mkdir(parents=True, exist_ok=True)

@@ -1,0 +1,16 @@
+"""Polish."""
+
+from typing import ClassVar
+
+from .profile import Profile
+
+
+class Polish(Profile):
+    name = "Polish"
+    models: ClassVar[dict[str, str]] = {"transformer": "et_pl"}
+    code_page = "cp1250"
+    has_diacritics = True
+    telltale_letters = "ąćęłńśźż"
+
+    def __init__(self) -> None:
+        super().__init__("pl")
