@@ -18,7 +18,8 @@ from transformers import AutoModelForTokenClassification, AutoTokenizer, logging
 from spacy_metaphor.encoder.cores import allowed_cores
 from spacy_metaphor.storage.files import open_text
 from spacy_metaphor.tagger.export import export_tagger
-from spacy_metaphor.text.words import find_sentences, find_words
+from spacy_metaphor.text.sentences import find_sentences
+from spacy_metaphor.text.words import find_words
 
 Runner = Callable[[Sequence[str]], object]
 ROUNDS = 3

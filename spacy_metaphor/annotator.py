@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from spacy.tokens import Doc
@@ -14,6 +14,7 @@ from .attributes import (
     EXPLANATIONS,
     FLAG,
     SCORE,
+    WORD_CLASS,
     flagged_runs,
     read_values,
     register_attributes,
@@ -32,6 +33,15 @@ Pending = Callable[[], list[TokenScores]]
 _PART_TOKENS = 4_000
 
 
+class Request(NamedTuple):
+    """What a detector asks of its method."""
+
+    scope: str
+    sentences: str = "auto"
+    # If an explainer follows: the lowest score of the words that it will ask about.
+    explained_from: float | None = None
+
+
 class DetailedScores(TokenScores):
     """Scores, with further attributes of the judged tokens: by token index, then by name."""
 
@@ -39,12 +49,63 @@ class DetailedScores(TokenScores):
         self.details: dict[int, dict[str, str]] = {}
 
 
-class Annotator:
-    """A mixin for spaCy pipes, which supply `predict`."""
+class BatchedPipe:
+    """A mixin for spaCy pipes that work on one part of a batch while the next is read."""
 
     name: str
-    predict: Callable[[Sequence[Doc]], list[TokenScores]]
+    prefix: str
+    predict: Callable[[Sequence[Doc]], list[Any]]
     get_error_handler: Callable[[], Callable[..., Any]]
+
+    def set_annotations(self, docs: Sequence[Doc], results: Sequence[Any]) -> None:
+        raise NotImplementedError
+
+    def __call__(self, doc: Doc) -> Doc:
+        self.set_annotations([doc], self.predict([doc]))
+        return doc
+
+    def begin_predict(self, docs: Sequence[Doc]) -> Callable[[], list[Any]]:
+        """A pipe that can work in the background starts here."""
+        return partial(self.predict, docs)
+
+    def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
+        stream = iter(stream)
+        while True:
+            # Reading stays one part ahead of the results, but never beyond the batch.
+            previous = None
+            for docs in _parts(islice(stream, batch_size)):
+                current = docs, self._handling_errors(docs, partial(self.begin_predict, docs))
+                if previous:
+                    yield from self._finish(*previous)
+                previous = current
+            if previous is None:
+                return
+            yield from self._finish(*previous)
+
+    def _finish(self, docs: list[Doc], pending: Callable[[], list[Any]] | None) -> list[Doc]:
+        results = self._handling_errors(docs, pending) if pending else None
+        if results is None:
+            return []
+        self.set_annotations(docs, results)
+        return docs
+
+    def _handling_errors(self, docs: list[Doc], step: Callable[[], Any]) -> Any:
+        try:
+            return step()
+        except Exception as error:
+            self.get_error_handler()(self.name, self, docs, error)
+            return None
+
+    def __setstate__(self, state: Any) -> None:
+        # The process that unpickles a pipeline never ran its factories.
+        super().__setstate__(state)  # type: ignore[misc]
+        register_attributes(self.prefix)
+
+
+class Annotator(BatchedPipe):
+    """A mixin for detectors, which supply `predict`."""
+
+    predict: Callable[[Sequence[Doc]], list[TokenScores]]
 
     def set_options(self, scope: str, threshold: float, prefix: str, spans_key: str | None) -> None:
         self.set_scope(scope)
@@ -63,48 +124,14 @@ class Annotator:
             )
         self.scope = scope
 
-    def __call__(self, doc: Doc) -> Doc:
-        self.set_annotations([doc], self.predict([doc]))
-        return doc
-
-    def begin_predict(self, docs: Sequence[Doc]) -> Pending:
-        """A pipe that can work in the background starts here."""
-        return partial(self.predict, docs)
-
-    def pipe(self, stream: Iterable[Doc], *, batch_size: int = 128) -> Iterator[Doc]:
-        stream = iter(stream)
-        while True:
-            # Reading stays one part ahead of the results, but never beyond the batch.
-            previous = None
-            for docs in _parts(islice(stream, batch_size)):
-                current = docs, self._handling_errors(docs, partial(self.begin_predict, docs))
-                if previous:
-                    yield from self._finish(*previous)
-                previous = current
-            if previous is None:
-                return
-            yield from self._finish(*previous)
-
-    def _finish(self, docs: list[Doc], pending: Pending | None) -> list[Doc]:
-        scores = self._handling_errors(docs, pending) if pending else None
-        if scores is None:
-            return []
-        self.set_annotations(docs, scores)
-        return docs
-
-    def _handling_errors(self, docs: list[Doc], step: Callable[[], Any]) -> Any:
-        try:
-            return step()
-        except Exception as error:
-            self.get_error_handler()(self.name, self, docs, error)
-            return None
-
     def set_annotations(self, docs: Sequence[Doc], scores: Sequence[TokenScores]) -> None:
         for doc, judged in zip(docs, scores, strict=True):
             flags = dict.fromkeys(range(len(doc)), False)
             flags.update({index: score >= self.threshold for index, score in judged.items()})
             # What an earlier run said of a word is as stale as its flag.
-            values: dict[str, dict[int, Any]] = {name: {} for name in (ARGUMENT, *EXPLANATIONS)}
+            values: dict[str, dict[int, Any]] = {
+                name: {} for name in (ARGUMENT, WORD_CLASS, *EXPLANATIONS)
+            }
             for index, details in getattr(judged, "details", {}).items():
                 for name, value in details.items():
                     if flags[index] or name == ARGUMENT:
@@ -126,11 +153,6 @@ class Annotator:
         if self.spans_key == "sc" or not any("sc" in eg.predicted.spans for eg in examples):
             scores["spans_sc_per_type"] = {f"{self.prefix}metaphor": prf}
         return scores
-
-    def __setstate__(self, state: Any) -> None:
-        # The process that unpickles a pipeline never ran its factories.
-        super().__setstate__(state)  # type: ignore[misc]
-        register_attributes(self.prefix)
 
 
 def _parts(docs: Iterable[Doc]) -> Iterator[list[Doc]]:

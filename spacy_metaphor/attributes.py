@@ -4,7 +4,7 @@ Values go straight into `Doc.user_data`, under the keys that `token._` uses, bec
 through `token._` costs about as much per word as a tenth of the model.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import partial
 from itertools import groupby
 from typing import Any
@@ -13,6 +13,7 @@ import numpy as np
 from spacy.tokens import Doc, Span, Token
 
 from .errors import MetaphorError
+from .explain.inventory import family_of
 
 SCORE = "metaphoricity"
 FLAG = "is_metaphor"
@@ -23,6 +24,8 @@ PARAPHRASE = "metaphor_paraphrase"
 NOVELTY = "metaphor_novelty"
 # Only a flagged word has these.
 EXPLANATIONS = (PARAPHRASE, SOURCE, TARGET, NOVELTY)
+# The explainer's guess at a flagged word's part of speech, for records of text that has no tags.
+WORD_CLASS = "metaphor_word_class"
 
 
 def register_attributes(prefix: str = "") -> None:
@@ -36,6 +39,9 @@ def register_attributes(prefix: str = "") -> None:
     for name in (SCORE, ARGUMENT, *EXPLANATIONS):
         Token.set_extension(prefix + name, default=None, force=True)
     # Partials, unlike closures, can be pickled for `n_process`.
+    for role, name in (("source", prefix + SOURCE), ("target", prefix + TARGET)):
+        getter = partial(_family, role=role, name=name)
+        Token.set_extension(f"{name}_family", getter=getter, force=True)
     Span.set_extension(prefix + FLAG, getter=partial(_any_flag, prefix=prefix), force=True)
     Span.set_extension(prefix + SCORE, getter=partial(_top_score, prefix=prefix), force=True)
     Doc.set_extension(prefix + "metaphors", getter=partial(flagged_runs, prefix=prefix), force=True)
@@ -46,6 +52,25 @@ def read_values(doc: Doc, name: str) -> np.ndarray:
     data: dict[Any, Any] = doc.user_data
     values = [data.get(("._.", name, offset, None)) for offset in doc.to_array("IDX").tolist()]
     return np.array(values, dtype=np.float64)
+
+
+def read_stored(doc: Doc, name: str, among: Iterable[int] | None = None) -> dict[int, Any]:
+    """A stored attribute of the tokens that have it, by token index."""
+    data: dict[Any, Any] = doc.user_data
+    offsets = (
+        enumerate(doc.to_array("IDX").tolist())
+        if among is None
+        else ((i, doc[i].idx) for i in among)
+    )
+    values = ((index, data.get(("._.", name, offset, None))) for index, offset in offsets)
+    return {index: value for index, value in values if value is not None}
+
+
+def read_word_value(word: Span, name: str) -> Any:
+    """Of a hyphenated word's tokens, the first that has a value gives it."""
+    data: dict[Any, Any] = word.doc.user_data
+    values = (data.get(("._.", name, token.idx, None)) for token in word)
+    return next((value for value in values if value is not None), None)
 
 
 def write_values(doc: Doc, name: str, values: Mapping[int, Any]) -> None:
@@ -74,6 +99,10 @@ def flagged_runs(doc: Doc, prefix: str = "") -> list[Span]:
             runs.append(Span(doc, start, end, label="METAPHOR"))
         start = end
     return runs
+
+
+def _family(token: Token, role: str, name: str) -> str | None:
+    return family_of(role, token._.get(name))
 
 
 def _any_flag(span: Span, prefix: str) -> bool:

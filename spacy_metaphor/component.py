@@ -10,12 +10,13 @@ from spacy.tokens import Doc
 from spacy.training import Example
 from spacy.vocab import Vocab
 
-from .annotator import Annotator, Pending, TokenScores
+from .annotator import Annotator, Pending, Request, TokenScores
 from .errors import MetaphorError
 from .gold.labels import has_labels
 from .pairs.finding import bare_pair
 from .pairs.method import PairMethod
 from .storage.model_folder import ModelFolder
+from .text.sentences import check_rule
 
 
 class Method(Protocol):
@@ -26,7 +27,7 @@ class Method(Protocol):
 
     def check_ready(self, scope: str) -> None: ...
 
-    def begin_predict(self, docs: Sequence[Doc], scope: str) -> Pending: ...
+    def begin_predict(self, docs: Sequence[Doc], request: Request) -> Pending: ...
 
 
 class _BuiltOnFolder(Protocol):
@@ -72,6 +73,8 @@ class SavesFolder(Generic[Model]):
 
 
 class MetaphorDetector(Annotator, SavesFolder[Method], Pipe):  # type: ignore[misc]
+    """Flags metaphorical words. `factories.make_metaphor` describes the options."""
+
     def __init__(
         self,
         vocab: Vocab,
@@ -83,10 +86,13 @@ class MetaphorDetector(Annotator, SavesFolder[Method], Pipe):  # type: ignore[mi
         threshold: float,
         prefix: str,
         spans_key: str | None,
+        sentences: str,
     ) -> None:
         self.vocab = vocab
         self.name = name
         self.set_options(scope, threshold, prefix, spans_key)
+        self.sentences = check_rule(sentences)
+        self.is_explained = False
         self._make_method = make_method
         self._path = path
 
@@ -103,7 +109,8 @@ class MetaphorDetector(Annotator, SavesFolder[Method], Pipe):  # type: ignore[mi
         return self.begin_predict(docs)()
 
     def begin_predict(self, docs: Sequence[Doc]) -> Pending:
-        return self.method.begin_predict(docs, self.scope)
+        explained_from = self.threshold if self.is_explained else None
+        return self.method.begin_predict(docs, Request(self.scope, self.sentences, explained_from))
 
     def score_pairs(
         self, pairs: Iterable[Sequence[str]], relation: str | None = None

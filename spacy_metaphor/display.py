@@ -8,7 +8,16 @@ from spacy import displacy
 from spacy.displacy.templates import TPL_ENT
 from spacy.tokens import Doc, Span
 
-from .attributes import ARGUMENT, FLAG, NOVELTY, PARAPHRASE, SOURCE, TARGET, read_values
+from .attributes import (
+    ARGUMENT,
+    FLAG,
+    NOVELTY,
+    PARAPHRASE,
+    SOURCE,
+    TARGET,
+    read_values,
+    read_word_value,
+)
 from .text.words import find_words
 
 # The attributes that tell more of a metaphor, by their names in records and tables.
@@ -22,13 +31,7 @@ DETAILS = {
 
 
 def read_details(word: Span, names: Iterable[str], prefix: str = "") -> dict[str, Any]:
-    """Of a hyphenated word's tokens, the first that has a value gives it."""
-    data: dict[Any, Any] = word.doc.user_data
-    details = {}
-    for name in names:
-        values = (data.get(("._.", prefix + DETAILS[name], token.idx, None)) for token in word)
-        details[name] = next((value for value in values if value is not None), None)
-    return details
+    return {name: read_word_value(word, prefix + DETAILS[name]) for name in names}
 
 
 def describe_details(details: Mapping[str, Any]) -> str:

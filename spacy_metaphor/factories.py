@@ -20,7 +20,13 @@ from .tagger.trainable import MetaphorTagger
 
 _ASSIGNS = ["token._.is_metaphor", "token._.metaphoricity"]
 _SCORE_WEIGHTS: dict[str, float | None] = {"metaphor_f": 1.0, "metaphor_p": 0.0, "metaphor_r": 0.0}
-_SHARED_OPTIONS = {"scope": "content", "threshold": 0.5, "prefix": "", "spans_key": None}
+_SHARED_OPTIONS = {
+    "scope": "content",
+    "threshold": 0.5,
+    "prefix": "",
+    "spans_key": None,
+    "sentences": "auto",
+}
 
 
 @Language.factory(
@@ -45,7 +51,20 @@ def make_metaphor(
     threshold: float,
     prefix: str,
     spans_key: str | None,
+    sentences: str,
 ) -> MetaphorDetector:
+    """Flag metaphorical words, in `Token._.is_metaphor` and `Token._.metaphoricity`.
+
+    method: "transformer", or on a parse "wordnet", "visual" or "hgfc".
+    variant: One of a pair method's recipes, or None for its best.
+    model: A model folder, or None for the one that ships for the language.
+    threads: How many cores to use, or None for all that are allowed.
+    scope: "content" for nouns, verbs, adjectives and adverbs, or "all" to add function words.
+    threshold: The lowest score to flag.
+    prefix: Goes before the name of every attribute, so that two detectors can run side by side.
+    spans_key: Also store the runs of flagged words in `doc.spans`, under this key.
+    sentences: "auto" finds them, "doc" takes the Doc's own, and "lines" takes each line.
+    """
     variant = check_choice(method, variant)
     if threads is not None and threads < 1:
         raise MetaphorError(f"threads={threads} is too few. Use 1 or more, or None for all cores.")
@@ -60,6 +79,7 @@ def make_metaphor(
         threshold=threshold,
         prefix=prefix,
         spans_key=spans_key,
+        sentences=sentences,
     )
     if _loads_now(nlp, name, path):
         detector.load()
@@ -107,19 +127,49 @@ def make_metaphor_tagger(
     threshold: float,
     prefix: str,
     spans_key: str | None,
+    sentences: str,
 ) -> MetaphorTagger:
+    """A detector that `spacy train` can train.
+
+    model: `spacy_metaphor.TransformerTagger.v1` or `spacy_metaphor.BiLSTMCRF.v1`.
+    The other options are those of `metaphor`.
+    """
     return MetaphorTagger(
-        nlp.vocab, model, name, scope=scope, threshold=threshold, prefix=prefix, spans_key=spans_key
+        nlp.vocab,
+        model,
+        name,
+        scope=scope,
+        threshold=threshold,
+        prefix=prefix,
+        spans_key=spans_key,
+        sentences=sentences,
     )
 
 
 @registry.architectures("spacy_metaphor.TransformerTagger.v1")
 def make_transformer_tagger(
-    name: str | None = None, transformer_config: dict[str, Any] | None = None
+    name: str | None = None,
+    transformer_config: dict[str, Any] | None = None,
+    senses: str | None = None,
+    meaning_weight: float = 0.25,
+    frozen_layers: int | None = None,
+    bfloat16: bool = False,
 ) -> Model:
+    """A transformer under linear heads.
+
+    name: A Hugging Face name, an exported folder, or None for the language's shipped model.
+    transformer_config: Settings of the encoder to override, such as its dropout.
+    senses: A table of senses. It adds explanation heads to an encoder that has none.
+    meaning_weight: How much the explanation heads' errors count beside the detector's.
+    frozen_layers: Leave the embeddings and this many of the first layers as they are.
+    bfloat16: Multiply in 16 bits, which is about twice as quick on a CPU that has them.
+    """
     with needs_extra("train"):
-        from .tagger.transformer import build_transformer_tagger
-    return build_transformer_tagger(name, transformer_config or {})
+        from .tagger.transformer import Settings, TransformerTagger
+    overrides = transformer_config or {}
+    return TransformerTagger(
+        Settings(name, overrides, senses, meaning_weight, frozen_layers, bfloat16)
+    )
 
 
 @registry.architectures("spacy_metaphor.BiLSTMCRF.v1")

@@ -14,7 +14,8 @@ from spacy.vocab import Vocab
 from thinc.api import get_torch_default_device, to_numpy
 from torch import Tensor
 
-from ..text.words import Words, find_sentences
+from ..text.sentences import find_sentences
+from ..text.words import Words
 
 # Code points are folded into this many rows, so that no alphabet has to be stored.
 CHARACTER_ROWS = 1024

@@ -5,11 +5,13 @@ from collections.abc import Callable, Iterable, Iterator
 
 from spacy.tokens import Doc
 
-from ..text.words import find_sentences, find_words
+from ..text.sentences import find_sentences
+from ..text.words import find_words
 
 Tokenizer = Callable[[str], Doc]
 
-_LAST_PARAGRAPH = re.compile(r".*\n[^\S\n]*\n(?=\S)", re.DOTALL)
+# After a sentence's end, since double-spaced text has a blank line anywhere.
+_LAST_PARAGRAPH = re.compile(r".*[.!?\"”][^\S\n]{0,3}\n[^\S\n]*\n(?=\S)", re.DOTALL)
 _LAST_WORD = re.compile(r".*\s(?=\S)", re.DOTALL)
 _SEARCH_CHARACTERS = 600
 # A stretch's outermost words may be cut in half, and so look like something else.

@@ -30,6 +30,7 @@ class PipelineChoice:
     variant: str | None = None
     explain: bool = False
     min_novelty: float | None = None
+    sentences: str | None = None
 
     @property
     def explains(self) -> bool:
@@ -78,7 +79,12 @@ class PipelineChoice:
         return load_pipeline(name, exclude=["ner"], if_missing=message)
 
     def _add_detector(self, nlp: Language) -> Annotator:
-        own = {"model": self.model, "method": self.method, "variant": self.variant}
+        own = {
+            "model": self.model,
+            "method": self.method,
+            "variant": self.variant,
+            "sentences": self.sentences,
+        }
         if not any(isinstance(pipe, Annotator) for _, pipe in nlp.pipeline):
             options: dict[str, Any] = {**own, "threads": self.threads, "scope": self.scope}
             nlp.add_pipe("metaphor", config={key: v for key, v in options.items() if v is not None})

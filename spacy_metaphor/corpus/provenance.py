@@ -2,6 +2,7 @@
 
 from spacy.language import Language
 
+from .. import __version__
 from ..annotator import Annotator
 from ..component import MetaphorDetector
 from ..display import DETAILS
@@ -21,7 +22,11 @@ def describe_model(nlp: Language, detector: Annotator) -> ModelInfo:
         method=method.name if method else nlp.get_pipe_meta(detector.name).factory,
         threshold=float(detector.threshold),
         scope=detector.scope,
+        package=__version__,
+        sentences=nlp.get_pipe_config(detector.name)["sentences"],
     )
+    if any("token.dep" in nlp.get_pipe_meta(name).assigns for name in nlp.pipe_names):
+        model["parser"] = f"{nlp.lang}_{nlp.meta['name']} {nlp.meta['version']}"
     details: set[str] = set()
     if isinstance(method, PairMethod):
         details |= {"argument", "source", "target"} if method.name == "hgfc" else {"argument"}

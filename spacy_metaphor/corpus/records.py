@@ -1,20 +1,22 @@
 """The result for one document, which is one line of the `.jsonl` output."""
 
 import json
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from functools import cache
 from math import isnan
 from pathlib import Path
 from typing import Any, NotRequired, cast
 
-from spacy.tokens import Doc
+from spacy.tokens import Doc, Span
 from typing_extensions import TypedDict  # Before Python 3.12, pydantic accepts only this one.
 
-from ..attributes import FLAG, SCORE, read_values
+from ..attributes import FLAG, SCORE, WORD_CLASS, read_values, read_word_value
 from ..display import DETAILS, read_details
 from ..errors import MetaphorError, refuse_newer_format
 from ..storage.files import find_files, open_text
-from ..text.words import find_words, has_letter
+from ..text.lemmas import lemma_of
+from ..text.words import Words, find_words, has_letter
 
 # A record has the oldest format that holds it. A reader of format 1 would take a filtered record's
 # metaphors for all that the model found.
@@ -51,6 +53,12 @@ class ModelInfo(TypedDict):
     variant: NotRequired[str]
     details: NotRequired[list[str]]
     min_novelty: NotRequired[float]
+    # Records from before version 0.3 of the package lack these.
+    package: NotRequired[str]
+    sentences: NotRequired[str]
+    # Each a name and a version, if there was one.
+    explainer: NotRequired[str]
+    parser: NotRequired[str]
 
 
 class Record(TypedDict):
@@ -98,8 +106,8 @@ def make_record(
                 end=end,
                 word=text[start:end],
                 score=score,
-                lemma="".join(token.lemma_ for token in tokens) or None,
-                pos=tokens.root.pos_ or None,
+                lemma=_lemma(tokens, words),
+                pos=tokens.root.pos_ or read_word_value(tokens, prefix + WORD_CLASS),
             )
             metaphors.append(cast(Metaphor, {**found, **details}))
     return Record(
@@ -113,6 +121,16 @@ def make_record(
         metaphors=metaphors,
         model=model,
     )
+
+
+def _lemma(word: Span, words: Words) -> str:
+    """The tagger's or the file's if there is one, and else a dictionary's."""
+    place = bisect_left(words.first_tokens, word.start)
+    spelled = words.texts[place : bisect_left(words.first_tokens, word.end)]
+    plain = " ".join(filter(has_letter, spelled))
+    given = "".join(token.lemma_ for token in word)
+    # A tagger cannot know a word that a soft hyphen or a line break cuts.
+    return given if given and plain == word.text else lemma_of(plain, word.doc.lang_)
 
 
 def detail_names(models: Iterable[ModelInfo]) -> list[str]:

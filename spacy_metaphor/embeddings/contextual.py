@@ -61,7 +61,7 @@ class ContextualEncoder:
     def _encode_at_once(self, sentences: Sequence[Sequence[str]]) -> Iterator[Encoded]:
         engine = self._engine.of_this_process()
         windows = engine.make_windows.from_sentences(sentences)
-        states = engine.begin_run(windows)()
+        (states,) = engine.begin_run(windows)()
         words = windows.pool(states).astype(np.float32)
         first_pieces = np.flatnonzero(windows.in_word)[
             np.cumsum(windows.word_lengths) - windows.word_lengths

@@ -14,6 +14,7 @@ from .windows import WindowMaker, Windows
 
 # Larger runs fall out of the processor's cache and get slower.
 _RUN_PIECES = 256
+_TYPES = {"tensor(float)": np.float32, "tensor(float16)": np.float16}
 # A lock for each process, since a fork can copy one that is held.
 _STARTING: dict[int, threading.Lock] = {}
 
@@ -56,22 +57,28 @@ class Engine:
         self._session = onnxruntime.InferenceSession(
             graph, options, providers=["CPUExecutionProvider"]
         )
-        self._width = self._session.get_outputs()[0].shape[-1]
+        self._outputs = self._session.get_outputs()
         self._pool = ThreadPoolExecutor(threads, "metaphor") if threads > 1 else None
 
-    def begin_run(self, windows: Windows) -> Callable[[], np.ndarray]:
-        """Start on the windows. The result waits for them, and gives a row for each piece."""
-        outputs = np.empty((len(windows.ids), self._width), dtype=np.float32)
+    def begin_run(self, windows: Windows, count: int = 1) -> Callable[[], list[np.ndarray]]:
+        """Start on the windows.
+
+        The result waits for them, and gives the graph's first `count` outputs, a row a piece.
+        """
+        wanted = self._outputs[:count]
+        names = [output.name for output in wanted]
+        outputs = [np.empty((len(windows.ids), o.shape[-1]), _TYPES[o.type]) for o in wanted]
 
         def run_group(places: np.ndarray) -> None:
             inputs = {"ids": windows.ids[places], "capitals": windows.capitals[places]}
-            outputs[places] = self._session.run(None, inputs)[0]
+            for output, rows in zip(outputs, self._session.run(names, inputs), strict=True):
+                output[places] = rows
 
         groups = list(_groups_of_equal_length(windows.lengths))
         spread = self._pool.map if self._pool and len(groups) > 1 else map
         runs = spread(run_group, groups)
 
-        def wait() -> np.ndarray:
+        def wait() -> list[np.ndarray]:
             list(runs)
             return outputs
 

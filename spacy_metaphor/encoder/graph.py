@@ -27,11 +27,17 @@ Quantized = tuple[str, str]
 
 
 def write_graph(weights: dict[str, np.ndarray], config: dict[str, Any], position: int) -> bytes:
-    """`position` is the row of the position table at which a window starts."""
+    """A graph that gives each piece's two logits, and then its last state.
+
+    `position` is the row of the position table at which a window starts.
+    """
     graph = _GraphWriter(weights, config)
     states = graph.all_layers(position)[-1]
+    logits = graph.op("Gemm", states, *graph.stored(HEAD, "weight", "bias"), transB=1)
+    # In 16 bits, as a long text's states wait in memory until its flags are known.
+    halved = graph.op("Cast", states, to=TensorProto.FLOAT16)
     return graph.finish(
-        graph.op("Gemm", states, *graph.stored(HEAD, "weight", "bias"), transB=1), 2
+        (logits, 2, TensorProto.FLOAT), (halved, config["hidden_size"], TensorProto.FLOAT16)
     )
 
 
@@ -41,7 +47,7 @@ def write_vector_graph(
     """A graph that gives the sum of the last `layers` layers' states."""
     graph = _GraphWriter(weights, config)
     total = graph.op("Sum", *graph.all_layers(position)[-layers:])
-    return graph.finish(total, config["hidden_size"])
+    return graph.finish((total, config["hidden_size"], TensorProto.FLOAT))
 
 
 def read_weights(graph_bytes: bytes) -> dict[str, np.ndarray]:
@@ -195,9 +201,13 @@ class _GraphWriter:
         )
         return self.op("Mul", product, steps)
 
-    def finish(self, states: str, width: int) -> bytes:
-        output = self.reshape_by_window(states, width)
+    def finish(self, *results: tuple[str, int, int]) -> bytes:
+        """Each result is a name, a width and a type."""
         axes = ["windows", "pieces"]
+        outputs = [
+            helper.make_tensor_value_info(self.reshape_by_window(name, width), kind, [*axes, width])
+            for name, width, kind in results
+        ]
         graph = helper.make_graph(
             self._nodes,
             "metaphor_tagger",
@@ -205,7 +215,7 @@ class _GraphWriter:
                 helper.make_tensor_value_info(name, TensorProto.INT64, axes)
                 for name in ("ids", "capitals")
             ],
-            [helper.make_tensor_value_info(output, TensorProto.FLOAT, [*axes, width])],
+            outputs,
             [numpy_helper.from_array(array, name) for name, array in self._tensors.items()],
         )
         opsets = [helper.make_opsetid("", 18), helper.make_opsetid(_MICROSOFT, 1)]

@@ -11,7 +11,7 @@ from transformers import AutoConfig, AutoModel, AutoTokenizer, PretrainedConfig,
 from ..errors import MetaphorError
 from .windows import WINDOW_PIECES
 
-_ROBERTA_TYPES = ("roberta", "xlm-roberta", "camembert")
+_ROBERTA_TYPES = ("roberta", "xlm-roberta", "camembert", "mpnet")
 _ENCODER_TYPES = ("bert", *_ROBERTA_TYPES)
 
 

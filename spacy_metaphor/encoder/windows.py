@@ -9,7 +9,9 @@ import numpy as np
 from tokenizers import Tokenizer
 
 from ..errors import MetaphorError
-from ..text.words import Words, find_sentences
+from ..text.sentences import find_sentences
+from ..text.spelling import usual_spelling
+from ..text.words import Words
 
 WINDOW_PIECES = 128
 _WORD_PIECES = 24
@@ -39,6 +41,41 @@ class Windows:
         gradients[self.in_word] = np.repeat(shares, self.word_lengths, axis=0)
         return gradients
 
+    def in_context(self, states: np.ndarray, words: np.ndarray) -> np.ndarray:
+        """For some of the words: the mean state of its pieces, beside that of its window's."""
+        if not len(words):
+            return np.empty((0, 2 * states.shape[1]), dtype=np.float32)
+        pieces, own, windows = self._places(words)
+        sizes = self.word_lengths[words]
+        means = np.add.reduceat(states[pieces], own, dtype=np.float32) / sizes[:, None]
+        wanted, places = np.unique(windows, return_inverse=True)
+        ends = np.cumsum(self.lengths)[wanted]
+        contexts = np.array(
+            [
+                states[start:end].mean(axis=0, dtype=np.float32)
+                for start, end in zip(ends - self.lengths[wanted], ends, strict=True)
+            ]
+        )
+        return np.hstack([means, contexts[places]], dtype=np.float32)
+
+    def out_of_context(self, feature_gradients: np.ndarray, words: np.ndarray) -> np.ndarray:
+        """The gradient of `in_context`."""
+        pieces, _, windows = self._places(words)
+        of_words, of_contexts = np.hsplit(feature_gradients, 2)
+        shares = (windows == np.arange(len(self.lengths))[:, None]) / self.lengths[:, None]
+        gradients = np.repeat(shares.astype(np.float32) @ of_contexts, self.lengths, axis=0)
+        sizes = self.word_lengths[words]
+        gradients[pieces] += np.repeat(of_words / sizes[:, None], sizes, axis=0)
+        return gradients
+
+    def _places(self, words: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """These words' pieces, where each word's begin among those, and each word's window."""
+        sizes = self.word_lengths[words]
+        firsts = np.flatnonzero(self.in_word)[np.cumsum(self.word_lengths)[words] - sizes]
+        own = np.cumsum(sizes) - sizes
+        pieces = np.repeat(firsts - own, sizes) + np.arange(sizes.sum())
+        return pieces, own, np.searchsorted(np.cumsum(self.lengths), firsts, side="right")
+
 
 class WindowMaker:
     """Cuts each word into pieces on its own, so that its neighbours and spacing change nothing."""
@@ -67,9 +104,20 @@ class WindowMaker:
         return ids[:_WORD_PIECES] or self.brackets[1:]
 
     def __call__(self, batch: Sequence[Words]) -> Windows:
-        return self.from_sentences(
-            [words.texts[start:end] for words in batch for start, end in find_sentences(words)]
-        )
+        sentences = [
+            usual_spelling(words.texts[start:end], words.doc.lang_)
+            for words in batch
+            for start, end in find_sentences(words)
+        ]
+        # A headline gets the full stop that it lacks, so that having one changes nothing.
+        unstopped = [_lacks_stop(sentence) for sentence in sentences]
+        closed = [[*s, "."] if lacks else s for s, lacks in zip(sentences, unstopped, strict=True)]
+        windows = self.from_sentences(closed)
+        is_own = np.ones(len(windows.word_lengths), dtype=bool)
+        is_own[np.cumsum(list(map(len, closed)))[unstopped] - 1] = False
+        windows.in_word[windows.in_word] = np.repeat(is_own, windows.word_lengths)
+        windows.word_lengths = windows.word_lengths[is_own]
+        return windows
 
     def from_sentences(self, sentences: Sequence[Sequence[str]]) -> Windows:
         pieces: list[list[int]] = []
@@ -91,6 +139,10 @@ class WindowMaker:
             upper = [text[0].isupper() for sentence in sentences for text in sentence]
             capitals[in_word] = np.repeat(upper, word_lengths)
         return Windows(ids, capitals, np.array(lengths), in_word, word_lengths)
+
+
+def _lacks_stop(sentence: Sequence[str]) -> bool:
+    return sentence[-1][-1].isalnum()
 
 
 def _cut_evenly(word_sizes: list[int]) -> Iterator[int]:

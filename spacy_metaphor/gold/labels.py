@@ -41,9 +41,9 @@ def has_labels(docs: Iterable[Doc]) -> bool:
 def _read_content(doc: Doc) -> np.ndarray:
     """Whether each token is a content word: by its tag, else by a teacher, else NaN."""
     tags = doc.to_array("POS")
-    if not tags.any():
-        return read_values(doc, CONTENT_SCORE)
-    return np.where(tags == 0, np.nan, np.isin(tags, (NOUN, VERB, ADJ, ADV)))
+    return np.where(
+        tags == 0, read_values(doc, CONTENT_SCORE), np.isin(tags, (NOUN, VERB, ADJ, ADV))
+    )
 
 
 def word_targets(docs: Sequence[Doc], batch: Sequence[Words]) -> np.ndarray:

@@ -1,7 +1,8 @@
 """Estonian. Vabamorf, from EstNLTK, gives the forms."""
 
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
+from importlib.util import find_spec
 from typing import Any, ClassVar
 
 from spacy.tokens import Token
@@ -59,6 +60,15 @@ class Estonian(Profile):
     def read_phrase(self, word: str, noun: str, relation: str | None) -> tuple[str, str, str]:
         return word, noun, relation or ("object" if self.ends_in_verb(word) else "adjective")
 
+    def put_in_form(self, wording: str, word: str, lemma: str, word_class: str) -> str | None:
+        classes = _VABAMORF_CLASSES.get("VERB" if word_class == "PARTICIPLE" else word_class)
+        if classes is None or not _has_vabamorf():
+            return wording
+        *particles, last = wording.split()
+        forms = _forms_of(word, lemma, classes)
+        made = next(filter(None, (_synthesize(last, form) for form in forms)), last)
+        return " ".join([*particles, made])
+
     def inflect(self, lemma: str, like: Token) -> str | None:
         if like.pos_ not in _VABAMORF_CLASSES:
             return lemma
@@ -90,6 +100,11 @@ def readings(word: str, guess: bool = True) -> list[dict[str, Any]]:
     """Vabamorf's analyses of a word by itself, each with a lemma, a part of speech and a form."""
     (found,) = _vabamorf().analyze([word], disambiguate=False, guess=guess, propername=False)
     return found["analysis"]
+
+
+@cache
+def _has_vabamorf() -> bool:
+    return find_spec("estnltk") is not None
 
 
 def _vabamorf() -> Any:

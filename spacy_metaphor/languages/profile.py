@@ -45,6 +45,10 @@ class Profile:
         """The lemmas of a bare phrase, and its likeliest relation if none is given."""
         return word, noun, relation or "object"
 
+    def put_in_form(self, wording: str, word: str, lemma: str, word_class: str) -> str | None:
+        """A paraphrase in the form of a word that has no tags, or None if it cannot stand there."""
+        return wording
+
     def inflect(self, lemma: str, like: Token) -> str | None:
         """The lemma in the form that the token has, or None if it has no such form."""
         return lemma

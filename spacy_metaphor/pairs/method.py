@@ -8,7 +8,7 @@ from typing import Any, ClassVar
 import numpy as np
 from spacy.tokens import Doc
 
-from ..annotator import DetailedScores, Pending, TokenScores
+from ..annotator import DetailedScores, Pending, Request, TokenScores
 from ..attributes import ARGUMENT
 from ..errors import MetaphorError
 from ..storage.model_folder import ModelFolder
@@ -61,8 +61,8 @@ class PairMethod(ABC):
     def score_pairs(self, pairs: Sequence[Pair]) -> np.ndarray:
         return decision_point(self.folder, self.name, self.variant).scores(self.measure_all(pairs))
 
-    def begin_predict(self, docs: Sequence[Doc], scope: str) -> Pending:
-        self.check_ready(scope)
+    def begin_predict(self, docs: Sequence[Doc], request: Request) -> Pending:
+        self.check_ready(request.scope)
         return partial(self._predict, docs)
 
     def _predict(self, docs: Sequence[Doc]) -> list[TokenScores]:

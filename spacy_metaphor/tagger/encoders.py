@@ -1,7 +1,7 @@
-"""The encoder and head that a tagger starts from."""
+"""The encoder and heads that a tagger starts from."""
 
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
@@ -10,15 +10,23 @@ from transformers import AutoConfig, AutoModel
 
 from ..encoder.graph import HEAD, read_weights
 from ..encoder.pretrained import load_pretrained
+from ..explain.heads import HEADS_FILE, Heads
+from ..explain.senses import SENSES_FILE
 from ..storage.model_folder import ModelFolder, is_model_folder
 from .decisions import CONTENT, METAPHOR
 from .runtime import GRAPH_FILE, TOKENIZER_FILE, score_offset
 
-# The weights and bias of the layer that gives two logits a piece.
-Head = tuple[np.ndarray, np.ndarray]
+
+class Start(NamedTuple):
+    encoder: Any
+    tokenizer: Tokenizer
+    # The weights and bias of the layer that gives two logits a piece.
+    head: tuple[np.ndarray, np.ndarray]
+    meaning_heads: Heads | None = None
+    senses: bytes = b""
 
 
-def load_encoder(name: str, lang: str, overrides: dict[str, Any]) -> tuple[Any, Tokenizer, Head]:
+def load_start(name: str, lang: str, overrides: dict[str, Any]) -> Start:
     """Load from the Hugging Face hub, a `transformers` folder, or one of our exported folders."""
     if is_model_folder(Path(name)):
         return _load_exported(ModelFolder.from_disk(Path(name)), lang, overrides)
@@ -28,12 +36,10 @@ def load_encoder(name: str, lang: str, overrides: dict[str, Any]) -> tuple[Any, 
     bias = np.zeros(2, dtype=np.float32)
     # Few words are metaphors. And until tags teach otherwise, every word is worth judging.
     bias[METAPHOR], bias[CONTENT] = -2.0, 0.1
-    return encoder, tokenizer, (weights, bias)
+    return Start(encoder, tokenizer, (weights, bias))
 
 
-def _load_exported(
-    folder: ModelFolder, lang: str, overrides: dict[str, Any]
-) -> tuple[Any, Tokenizer, Head]:
+def _load_exported(folder: ModelFolder, lang: str, overrides: dict[str, Any]) -> Start:
     weights = read_weights(folder.files[GRAPH_FILE])
     head = weights.pop(f"{HEAD}.weight"), weights.pop(f"{HEAD}.bias")
     if lang in folder.meta["offsets"] or "xx" in folder.meta["offsets"]:
@@ -42,4 +48,8 @@ def _load_exported(
     # The pooler is never used, so it is not exported.
     state = encoder.state_dict() | {name: torch.tensor(array) for name, array in weights.items()}
     encoder.load_state_dict(state)
-    return encoder, Tokenizer.from_str(folder.files[TOKENIZER_FILE].decode()), head
+    tokenizer = Tokenizer.from_str(folder.files[TOKENIZER_FILE].decode())
+    if HEADS_FILE not in folder.files:
+        return Start(encoder, tokenizer, head)
+    meaning_heads = Heads.from_bytes(folder.files[HEADS_FILE])
+    return Start(encoder, tokenizer, head, meaning_heads, folder.files[SENSES_FILE])

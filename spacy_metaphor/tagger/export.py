@@ -10,6 +10,8 @@ from ..encoder.graph import HEAD, write_graph
 from ..encoder.pretrained import first_position
 from ..encoder.windows import WINDOW_PIECES
 from ..errors import MetaphorError
+from ..explain.heads import HEADS_FILE
+from ..explain.senses import SENSES_FILE
 from ..gold.labels import word_targets
 from ..storage.model_folder import ModelFolder
 from ..text.words import find_words
@@ -46,6 +48,8 @@ def export_tagger(
             f"The encoder's activation is {encoder.config.hidden_act!r}, and only 'gelu' can be "
             "exported. Load this pipeline with spacy.load()."
         )
+    if encoder.config.model_type == "mpnet":
+        raise MetaphorError("An MPNet encoder cannot be exported. Use it as a teacher.")
     position = first_position(encoder.config)
     config = {key: getattr(encoder.config, key) for key in _ENCODER_SETTINGS}
     config["max_position_embeddings"] = position + WINDOW_PIECES
@@ -66,6 +70,8 @@ def export_tagger(
         GRAPH_FILE: write_graph(weights, config, position),
         TOKENIZER_FILE: model.tokenizer_json.encode(),
     }
+    if heads := model.meaning_heads:
+        files |= {HEADS_FILE: heads.to_bytes(), SENSES_FILE: model.attrs["senses"]}
     return ModelFolder.create(meta, files)
 
 

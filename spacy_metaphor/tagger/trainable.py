@@ -2,7 +2,8 @@
 
 Its model maps a list of `Words` to a NumPy array with two logits a word (see `decisions`). The
 model owns its loss: `model.attrs["learn"](model, batch, targets)` runs the forward and backward
-passes and returns it. `targets` has the logits' shape, with NaN for what is unlabelled.
+passes and returns it. `targets` has the logits' shape, with NaN for what is unlabelled. A model
+that learns more adds columns, through `model.attrs["targets"](model, gold_docs, batch)`.
 """
 
 from collections.abc import Callable, Iterable, Sequence
@@ -19,6 +20,7 @@ from thinc.api import Model, Optimizer, set_dropout_rate
 from ..annotator import Annotator, TokenScores
 from ..errors import MetaphorError
 from ..gold.labels import NO_LABELS, has_labels, word_targets
+from ..text.sentences import check_rule
 from ..text.words import Words, find_words
 from .decisions import METAPHOR, token_scores
 
@@ -36,19 +38,21 @@ class MetaphorTagger(Annotator, TrainablePipe):  # type: ignore[misc]
         threshold: float,
         prefix: str,
         spans_key: str | None,
+        sentences: str,
     ) -> None:
         self.vocab = vocab
         self.model = model
         self.name = name
         self.cfg = {"metaphor_format": FORMAT_VERSION}
         self.set_options(scope, threshold, prefix, spans_key)
+        self.sentences = check_rule(sentences)
         self._has_seen_labels = False
 
     def logits(self, batch: Sequence[Words]) -> np.ndarray:
         return self.model.predict(batch) if any(batch) else np.empty((0, 2))
 
     def predict(self, docs: Sequence[Doc]) -> list[TokenScores]:  # type: ignore[override]
-        batch = [find_words(doc) for doc in docs]
+        batch = [find_words(doc, self.sentences) for doc in docs]
         return token_scores(batch, self.logits(batch), self.scope)
 
     def initialize(
@@ -62,7 +66,7 @@ class MetaphorTagger(Annotator, TrainablePipe):  # type: ignore[misc]
                 raise MetaphorError(NO_LABELS)
             self._has_seen_labels = True
         self.model.attrs["lang"] = self.vocab.lang or "xx"
-        self.model.initialize()
+        self.model.initialize(X=(example.reference for example in get_examples()))
 
     def update(
         self,
@@ -79,7 +83,11 @@ class MetaphorTagger(Annotator, TrainablePipe):  # type: ignore[misc]
         batch = [find_words(example.predicted) for example in examples]
         if not any(batch):
             return losses
-        targets = word_targets([example.reference for example in examples], batch)
+        gold = [example.reference for example in examples]
+        if own_targets := self.model.attrs.get("targets"):
+            targets = own_targets(self.model, gold, batch)
+        else:
+            targets = word_targets(gold, batch)
         # With partial labels a batch may have none, but not before any has been seen.
         if not self._has_seen_labels and np.isnan(targets[:, METAPHOR]).all():
             raise MetaphorError(NO_LABELS)

@@ -13,7 +13,10 @@ from spacy_metaphor.encoder.windows import WINDOW_PIECES, WindowMaker
 from spacy_metaphor.errors import MetaphorError
 from spacy_metaphor.languages import shipped_model
 from spacy_metaphor.text.alignment import align
-from spacy_metaphor.text.words import find_sentences, find_words
+from spacy_metaphor.text.sentences import GIVEN_SENTENCES, find_sentences
+from spacy_metaphor.text.spelling import usual_spelling
+from spacy_metaphor.text.tokens import split_glued
+from spacy_metaphor.text.words import find_words, has_letter
 
 BLANK = spacy.blank("en")
 MAKE_WINDOWS = WindowMaker((shipped_model("en") / "tokenizer.json").read_text("utf-8"))
@@ -25,6 +28,15 @@ MAKE_WINDOWS = WindowMaker((shipped_model("en") / "tokenizer.json").read_text("u
         ("a state-of-the-art idea", ["a", "state-of-the-art", "idea"]),
         ("this—that - other", ["this", "-", "that", "-", "other"]),
         ("pre- and post-war", ["pre-", "and", "post-war"]),
+        ("a shark,—a cold one", ["a", "shark", ",", "-", "a", "cold", "one"]),
+        ("it soared”—and fell.—Then", ["it", "soared", '"', "-", "and", "fell", ".", "Then"]),
+        ("it fell.[12] 3,000 at 12:30", ["it", "fell", ".", "3,000", "at", "12:30"]),
+        ("it de-\nvoured a well-\nknown firm", ["it", "devoured", "a", "well-known", "firm"]),
+        ("it de\u00ad\nvoured pre-\nand post-war", ["it", "devoured", "pre-", "and", "post-war"]),
+        ("<p class='x'>It <em>sank</em></p> **fast**", ["It", "sank", "fast"]),
+        ("[Sunk](https://example.org/a_b) at www.example.org.", ["Sunk", "at", "."]),
+        ("@ann a caf&eacute; &amp; ann@example.org", ["a", "café", "&"]),
+        ("x < y and y > z", ["x", "<", "y", "and", "y", ">", "z"]),
         ("„Tere” 😀 don’t", ['"', "Tere", '"', "do", "n't"]),
     ],
 )
@@ -40,11 +52,70 @@ def test_words(text, expected):
         ("Title\n\nhard\nwrapped line", ["Title", "hard"]),
         ("all lower case. second one", ["all", "second"]),
         ("On 5. mai it rained", ["On"]),
+        (
+            "Imports flood market\nClimber falls from cliff\nHunter kills bear",
+            ["Imports", "Climber", "Hunter"],
+        ),
+        ("Budget\nThe house sat late and agreed on\nnothing at all.", ["Budget", "The"]),
+        (
+            "The house sat late on the night when Mr.\n"
+            "Lee spoke at length on the matter to\nLondon, but nothing came of it and we\nleft.",
+            ["The"],
+        ),
+        (
+            "The house sat late on the night that\n\n"
+            "the member spoke of the matter to\n\nLondon in vain.\n\nWe left.",
+            ["The", "We"],
+        ),
+        ("- milk and eggs\n- bread", ["-", "-"]),
+        ("so tired today\nthe bus was late again and i missed my train\nok", ["so", "the", "ok"]),
+        ("I told you that\nit was all over between the two of us.", ["I"]),
+        ("One<br>two", ["One", "two"]),
     ],
 )
 def test_sentences(text, openings):
     words = find_words(BLANK(text))
     assert [words.texts[start] for start, _ in find_sentences(words)] == openings
+
+
+@pytest.mark.parametrize(("rule", "openings"), [("auto", "A C"), ("lines", "A b"), ("doc", "A .")])
+def test_rules_for_sentences(rule, openings):
+    starts = [True, False, False, True, False]
+    doc = Doc(BLANK.vocab, ["A", "\n", "b", ".", "C"], sent_starts=starts)
+    words = find_words(doc, rule)
+    assert [words.texts[start] for start, _ in find_sentences(words)] == openings.split()
+    doc.user_data[GIVEN_SENTENCES] = True
+    assert find_sentences(words) == [(0, 2), (2, 4)]
+
+
+@pytest.mark.parametrize(
+    ("lang", "typed", "usual"),
+    [
+        ("en", "PRICES SOAR IN LONDON", "Prices soar in London"),
+        ("en", "Prices Soar in London", "Prices soar in London"),
+        ("en", "NATO called it a DISASTER", "NATO called it a disaster"),
+        ("en", "He met Bill", "He met Bill"),
+        ("et", "See on oige voi mitte", "See on õige või mitte"),
+        ("pl", "Ceny ida w gore", "Ceny idą w górę"),
+        ("pl", "Prace ze stali", "Prace ze stali"),
+    ],
+)
+def test_usual_spelling(lang, typed, usual):
+    assert usual_spelling(typed.split(), lang) == usual.split()
+
+
+AWKWARD = ["shark", "The", "n't", ",", ".", "—", "-", "”", " ", "\n", "<b>", "[1]", "&amp;", "@a"]
+
+
+@given(st.lists(st.sampled_from(AWKWARD) | st.text(max_size=3), max_size=25))
+def test_splitting_glued_tokens_keeps_the_text_and_parts_the_words(parts):
+    doc = BLANK("".join(parts))
+    split = split_glued(doc)
+    assert split.text == doc.text
+    words = find_words(split)
+    own = [at for at, text in zip(words.first_tokens, words.texts, strict=True) if has_letter(text)]
+    assert len(own) == len(set(own))
+    assert all(start < end for start, end in find_sentences(words))
 
 
 @given(
@@ -58,7 +129,8 @@ def test_windows_hold_every_word_once(parts, repeats):
     expected = [piece for text in words.texts for piece in MAKE_WINDOWS.pieces(text)]
     assert windows.ids[windows.in_word].tolist() == expected
     # No word straddles two windows.
-    assert set(np.cumsum(windows.lengths - 2)) <= set(np.cumsum(windows.word_lengths))
+    window_ends = np.cumsum(windows.in_word)[np.cumsum(windows.lengths) - 1]
+    assert set(window_ends) <= set(np.cumsum(windows.word_lengths))
 
 
 @given(st.sets(st.integers(1, 19)), st.sets(st.integers(1, 19)), st.data())

@@ -10,7 +10,8 @@ from spacy_metaphor.corpus.parts import cut_text
 from spacy_metaphor.corpus.records import make_record, read_records
 from spacy_metaphor.display import highlights
 from spacy_metaphor.errors import MetaphorError
-from spacy_metaphor.text.words import find_sentences, find_words
+from spacy_metaphor.text.sentences import find_sentences
+from spacy_metaphor.text.words import find_words
 
 STORED = Path(__file__).parent / "format_1.jsonl"
 SENTENCES = [

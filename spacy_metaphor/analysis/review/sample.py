@@ -19,7 +19,8 @@ from spacy.tokens import Doc
 
 from ...corpus.records import ModelInfo, Record
 from ...errors import MetaphorError, refuse_newer_format
-from ...text.words import find_sentences, find_words
+from ...text.sentences import find_sentences
+from ...text.words import find_words
 from ..settings import check_same_setting, describe_detector
 
 FORMAT_VERSION = 1

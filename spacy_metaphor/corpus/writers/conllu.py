@@ -8,7 +8,8 @@ from spacy.tokens import Doc, Span, Token
 from spacy.vocab import Vocab
 
 from ...display import DETAILS
-from ...text.words import find_sentences, find_words
+from ...text.sentences import find_sentences
+from ...text.words import find_words
 from ..annotation import Annotated
 from ..readers.treebanks import SOURCE_SENTENCES, syntactic_words
 from ..records import Record

@@ -3,6 +3,7 @@
 import random
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
+from typing import Protocol
 
 import numpy as np
 import srsly
@@ -16,8 +17,7 @@ from ...gold.doc_files import read_docs
 from ...gold.labels import CONTENT_SCORE
 from ...storage.files import find_files, written_whole
 from ...tagger.decisions import CONTENT, METAPHOR, sigmoid, split_by_doc
-from ...tagger.trainable import MetaphorTagger
-from ...text.words import find_words, has_letter
+from ...text.words import Words, find_words, has_letter
 from .text import HeldOut, join_sentences, sample_passages
 from .variants import WordSwapper
 
@@ -26,6 +26,12 @@ _DOC_PASSAGES = 5
 _SHARD_DOCS = 300
 _BATCH_DOCS = 100
 _SHARD_NAME = "[0-9][0-9][0-9][0-9]"
+
+
+class Teacher(Protocol):
+    """A trained `metaphor_tagger`, or an exported one."""
+
+    def logits(self, batch: Sequence[Words]) -> np.ndarray: ...
 
 
 def make_passages(
@@ -78,7 +84,7 @@ def drop_outdated_labels(folder: Path, shards: Sequence[Path], teachers: Sequenc
             labelled.unlink(missing_ok=True)
 
 
-def label(texts: Iterable[str], nlp: Language, teachers: Sequence[MetaphorTagger]) -> Iterator[Doc]:
+def label(texts: Iterable[str], nlp: Language, teachers: Sequence[Teacher]) -> Iterator[Doc]:
     """Gold-format `Doc`s that hold the teachers' mean scores."""
     for docs in minibatch(map(nlp.make_doc, texts), _BATCH_DOCS):
         batch = [find_words(doc) for doc in docs]

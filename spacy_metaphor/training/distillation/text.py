@@ -9,7 +9,8 @@ from pathlib import Path
 from spacy.tokens import Doc
 
 from ...storage.files import open_text
-from ...text.words import find_sentences, find_words
+from ...text.sentences import find_sentences
+from ...text.words import find_words
 
 _SENTENCE_GAP = re.compile(r"(?<=\w\w\w[.!?])\s+(?=\W?[^\W\da-z])")
 _LETTERS = re.compile(r"[^\W\d_]+")
