@@ -35,7 +35,9 @@ def parse(
     nlp = load_parser(pipeline)
     lang = nlp.lang or "xx"
     left_out = LeftOut()
-    reading = Reading(lang, nlp.make_doc, left_out, tell, text_column, check_language=False)
+    reading = Reading(
+        lang, nlp.make_doc, left_out, tell, text_column=text_column, check_language=False
+    )
     with closing(Collection(find_inputs(inputs, reading), reading)) as documents:
         if not documents.count:
             raise MetaphorError("There is no document to parse, so nothing was written.")

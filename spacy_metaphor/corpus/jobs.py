@@ -4,7 +4,7 @@ import hashlib
 import os
 import threading
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
@@ -67,7 +67,7 @@ def map_batches(
     processes: int = 1,
     scheduler: str | None = None,
     checkpoints: Checkpoints | None = None,
-) -> Iterator[Result]:
+) -> Generator[Result, None, None]:
     """`map(job, batches)`, in order and in bounded memory. To run elsewhere, `job` must pickle."""
     with _cluster(job, scheduler) if scheduler else _this_machine(job, processes) as runner:
         waiting: deque[Callable[[], Result]] = deque()

@@ -13,8 +13,8 @@ from toy_explainer import AWKWARD
 from spacy_metaphor import methods, render
 from spacy_metaphor.analysis.review.sample import draw_sample
 from spacy_metaphor.attributes import register_attributes
-from spacy_metaphor.cli import annotate as command
 from spacy_metaphor.corpus import annotation, provenance
+from spacy_metaphor.corpus import whole_run as command
 from spacy_metaphor.corpus.records import read_records
 from spacy_metaphor.corpus.writers.concordance import COLUMNS
 from spacy_metaphor.errors import MetaphorError

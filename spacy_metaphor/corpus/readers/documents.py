@@ -31,18 +31,34 @@ class Document(NamedTuple):
     tokens: bytes | None = None  # `doc_to_bytes`, where the input has tokens of its own.
 
 
+@dataclass(frozen=True, kw_only=True)
+class ReadingOptions:
+    """What a user may say about the files."""
+
+    text_column: str = "text"
+    id_column: str | None = None
+    encoding: str | None = None
+    check_language: bool = True
+    metadata: Path | None = None
+
+    def __post_init__(self) -> None:
+        try:
+            "".encode(self.encoding or "utf-8")
+        except LookupError as error:
+            raise MetaphorError(
+                f"There is no encoding {self.encoding!r}. "
+                "Use a name such as utf-8, cp1257 or iso-8859-2."
+            ) from error
+
+
 @dataclass(frozen=True)
-class Reading:
+class Reading(ReadingOptions):
     """How to read, and whom to tell of what is left out or worth knowing."""
 
     lang: str
     tokenize: Tokenizer
     on_error: OnError
     notify: Callable[[str], None]
-    text_column: str = "text"
-    id_column: str | None = None
-    encoding: str | None = None
-    check_language: bool = True
 
 
 def doc_to_bytes(doc: Doc) -> bytes:
