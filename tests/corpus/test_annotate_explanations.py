@@ -13,8 +13,8 @@ from toy_explainer import AWKWARD
 from spacy_metaphor import methods, render
 from spacy_metaphor.analysis.review.sample import draw_sample
 from spacy_metaphor.attributes import register_attributes
-from spacy_metaphor.corpus import annotation, provenance
-from spacy_metaphor.corpus import whole_run as command
+from spacy_metaphor.cli import annotate as command
+from spacy_metaphor.corpus import annotation, provenance, whole_run
 from spacy_metaphor.corpus.records import read_records
 from spacy_metaphor.corpus.writers.concordance import COLUMNS
 from spacy_metaphor.errors import MetaphorError
@@ -201,7 +201,7 @@ def test_a_pair_method_gives_its_argument_and_domains(annotate, text, tmp_path, 
 )
 def test_a_refusal_comes_before_any_reading(toys, run_cli, text, monkeypatch, options, cause):
     monkeypatch.setattr("spacy_metaphor.languages.en.English.default_parser", "absent_parser")
-    monkeypatch.setattr(command, "Collection", None)
+    monkeypatch.setattr(whole_run, "Collection", None)
     with pytest.raises(SystemExit, match=cause):
         run_cli("annotate", text, *options.split())
 
@@ -213,7 +213,7 @@ def test_processes_give_the_same_result_and_go_on_from_a_stopped_run(
     text.write_text("\n\n".join(TEXT.replace(" our", f" {n} of our") for n in range(12)))
     monkeypatch.setattr(annotation, "PART_CHARACTERS", 100)
     monkeypatch.setattr(annotation, "BATCH_CHARACTERS", 200)
-    monkeypatch.setattr(command, "allowed_cores", lambda: 2)
+    monkeypatch.setattr(whole_run, "allowed_cores", lambda: 2)
     arguments = "annotate", text, "--lang", "en", "--min-novelty", "0.5", "-o", output
     run_cli(*arguments, "--threads", "1")
     expected = output.read_bytes()
