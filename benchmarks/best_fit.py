@@ -11,10 +11,10 @@ import numpy as np
 import torch
 from transformers import AutoModel, AutoTokenizer, logging
 
-from spacy_metaphor.cli.pairs import read_labelled_pairs
-from spacy_metaphor.embeddings.contextual import sentence_around
 from spacy_metaphor.encoder.cores import allowed_cores
 from spacy_metaphor.methods import load_pair_method
+from spacy_metaphor.pairs.context import sentence_around
+from spacy_metaphor.training.datasets.labelled_pairs import read_labelled_pairs
 
 
 def main() -> None:

@@ -19,7 +19,7 @@ import inputs
 import psutil
 
 from spacy_metaphor.encoder.cores import allowed_cores
-from spacy_metaphor.evaluation.pair_scores import markdown_rows
+from spacy_metaphor.storage.markdown import markdown_rows
 
 PARSER = "en_core_web_sm"
 PAIR_METHODS = ("wordnet", "visual", "hgfc")

@@ -187,6 +187,10 @@ def make_bilstm_crf(
     default_config={"prefix": ""},
 )
 def make_macro_scorer(nlp: Language, name: str, prefix: str) -> Pipe:
+    """Give `spacy train` the macro F1 of Wawer et al. to choose by. It changes no `Doc`.
+
+    prefix: that of the detector to score.
+    """
     from .bilstm.measures import MacroScorer
 
     return MacroScorer(name, prefix)

@@ -1,19 +1,24 @@
 import os
+import runpy
 import shutil
 import subprocess
 import sys
 import venv
+from functools import partial
+from importlib import import_module
 from pathlib import Path
 
 import pytest
 import spacy
 from hypothesis import settings
 from spacy.tokens import Doc
+from weasel.cli.run import project_run
+from weasel.util import parse_config_overrides
 
-from spacy_metaphor.cli import main
 from spacy_metaphor.languages import shipped_model
 
 ROOT = Path(__file__).parents[1]
+pytest_plugins = ["selection"]
 
 # Property tests are seeded and quick.
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
@@ -36,18 +41,45 @@ def nlp():
     return pipeline
 
 
+def run_module(module, *args):
+    """`python -m`, in this process, which spares it the seconds that importing spaCy takes.
+
+    An error comes back as SystemExit with its message.
+    """
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(sys, "argv", [module, *map(str, args)])
+        try:
+            runpy.run_module(module, run_name="__main__")
+        except SystemExit as stop:
+            if stop.code:
+                raise
+
+
 @pytest.fixture(scope="session")
 def run_cli():
-    """Run `spacy-metaphor` in this process. An error comes back as SystemExit with its message."""
+    """Run `spacy-metaphor`."""
+    return partial(run_module, "spacy_metaphor")
 
-    def run(*args):
+
+@pytest.fixture(scope="session")
+def run_script_step():
+    """Run `python -m scripts`."""
+    return partial(run_module, "scripts")
+
+
+@pytest.fixture(scope="session")
+def run_workflow():
+    """`spacy project run`, with every step in this process."""
+
+    def run_command(command, capture):
+        assert command[:2] == [sys.executable, "-m"]
+        run_module(*command[2:])
+
+    def run(folder, name, **variables):
+        overrides = [f"--vars.{key}={value}" for key, value in variables.items()]
         with pytest.MonkeyPatch.context() as patch:
-            patch.setattr(sys, "argv", ["spacy-metaphor", *map(str, args)])
-            try:
-                main()
-            except SystemExit as stop:
-                if stop.code:
-                    raise
+            patch.setattr(import_module("weasel.cli.run"), "run_command", run_command)
+            project_run(folder, name, overrides=parse_config_overrides(overrides))
 
     return run
 
@@ -84,19 +116,24 @@ def make_tiny_encoder(folder, model_type, lang):
 
 
 @pytest.fixture(scope="session")
-def project(data, tmp_path_factory):
+def project(data, run_workflow, tmp_path_factory):
     """Run a workflow or command of a copy of the spaCy project. Returns its `work` folder."""
     folder = tmp_path_factory.mktemp("project")
     shutil.copy(ROOT / "project.yml", folder)
     for name in ("assets", "configs", "scripts"):
         shutil.copytree(ROOT / name, folder / name)
 
-    def run(name, **variables):
-        overrides = [f"--vars.{key}={value}" for key, value in {"data": data, **variables}.items()]
-        command = ["assets"] if name == "assets" else ["run", name]
-        subprocess.run(
-            [sys.executable, "-m", "spacy", "project", *command, folder, *overrides], check=True
-        )
+    def run(name, *, as_typed=False, **variables):
+        """`as_typed` gives each step a process of its own, as users' runs do."""
+        variables = {"data": data, **variables}
+        if as_typed:
+            overrides = [f"--vars.{key}={value}" for key, value in variables.items()]
+            command = ["assets"] if name == "assets" else ["run", name]
+            subprocess.run(
+                [sys.executable, "-m", "spacy", "project", *command, folder, *overrides], check=True
+            )
+        else:
+            run_workflow(folder, name, **variables)
         return folder / "work"
 
     return run
@@ -109,7 +146,9 @@ def corpus(project):
 
 
 @pytest.fixture(scope="session")
-def source_copy(tmp_path_factory):
+def source_copy(request, tmp_path_factory):
+    if request.config.getoption("quick"):
+        pytest.skip("--quick builds no package")
     folder = tmp_path_factory.mktemp("source")
     shutil.copytree(ROOT / "spacy_metaphor", folder / "spacy_metaphor")
     for name in ("setup.cfg", "pyproject.toml", "README.md", "LICENSE", ".gitignore"):
@@ -124,12 +163,15 @@ def wheel(source_copy):
 
 
 @pytest.fixture(scope="session")
-def base_install(wheel, tmp_path_factory):
+def base_install(request, tmp_path_factory):
     """The programs of a new environment that has the wheel and no extras."""
+    if request.config.getoption("quick"):
+        return Path(sys.executable).parent
+    wheel = request.getfixturevalue("wheel")
     folder = tmp_path_factory.mktemp("environment")
     venv.create(folder, with_pip=True)
     programs = folder / ("Scripts" if sys.platform == "win32" else "bin")
-    subprocess.run([programs / "pip", "install", "--quiet", wheel], check=True)
+    subprocess.run([programs / "pip", "install", "--quiet", "--no-compile", wheel], check=True)
     return programs
 
 

@@ -34,11 +34,11 @@ def test_assets_are_the_published_ones_and_a_local_copy_serves(project, data):
             "${vars.data}/" + source["file"],
             source["md5"],
         )
-    assert not (project("assets").parent / "data").exists()
+    assert not (project("assets", as_typed=True).parent / "data").exists()
 
 
 def test_quick(project):
-    scores = overall(project("quick", quick_steps=50) / "metrics/quick.json")
+    scores = overall(project("quick", as_typed=True, quick_steps=50) / "metrics/quick.json")
     assert scores["f1"] > 2 * scores["all_metaphor_f1"]
 
 

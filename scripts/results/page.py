@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from spacy_metaphor.evaluation.pair_scores import markdown_rows
 from spacy_metaphor.gold.scoring import measure
 from spacy_metaphor.languages import profile
+from spacy_metaphor.storage.markdown import markdown_rows
 
 from .scores import Outcome
 

@@ -1,6 +1,6 @@
 """The experiment's tables and plot, beside the figures that the paper prints."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -8,6 +8,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from ..storage.files import written_whole
+from ..storage.markdown import markdown_rows
 from .measures import Outcomes, score_labels
 
 # Wawer, Marciniak and Mykowiecka, tables 3 (final data) and 5: precision, recall and F1.
@@ -60,7 +61,9 @@ def _by_eta(runs: Sequence[Run]) -> str:
         shares = run.dev_f1, scores["macro"]["f1"], scores["M"]["f1"]
         epoch = max(run.history, key=run.history.__getitem__)
         rows.append([f"{run.eta:g}", epoch, *(f"{share:.3f}" for share in shares)])
-    return _table(["η", "Best epoch", "Dev macro F1", "Test macro F1", "Test F1 of M"], rows)
+    return markdown_rows(
+        ["η", "Best epoch", "Dev macro F1", "Test macro F1", "Test F1 of M"], rows
+    ).rstrip()
 
 
 def _by_label(systems: Mapping[str, Outcomes]) -> str:
@@ -70,7 +73,7 @@ def _by_label(systems: Mapping[str, Outcomes]) -> str:
         for label, shares in score_labels(outcomes).items()
     ]
     rows += [[_PAPER_NAME, label, *map(str, shares)] for label, shares in _PAPER.items()]
-    return _table(["System", "Label", "Precision", "Recall", "F1"], rows)
+    return markdown_rows(["System", "Label", "Precision", "Recall", "F1"], rows).rstrip()
 
 
 def _by_word_class(systems: Mapping[str, Outcomes]) -> str:
@@ -83,7 +86,7 @@ def _by_word_class(systems: Mapping[str, Outcomes]) -> str:
             paper = _PAPER_BY_CLASS.get(kind, {}).get(label, ())
             cells = [" / ".join(f"{share:.2f}" for share in shares) for shares in (*ours, paper)]
             rows.append([kind, label, words, *(cell or "-" for cell in cells)])
-    return _table(["Part of speech", "Label", "Words", *systems, _PAPER_NAME], rows)
+    return markdown_rows(["Part of speech", "Label", "Words", *systems, _PAPER_NAME], rows).rstrip()
 
 
 def _counts(outcomes: Outcomes) -> str:
@@ -93,17 +96,12 @@ def _counts(outcomes: Outcomes) -> str:
         for guess in "MLO":
             counts = [outcomes[kind, truth, guess] for kind in kinds]
             rows.append([truth, guess, *counts, sum(counts)])
-    return _table(["Gold", "Predicted", *kinds, "all"], rows)
+    return markdown_rows(["Gold", "Predicted", *kinds, "all"], rows).rstrip()
 
 
 def _word_classes(outcomes: Outcomes) -> list[str]:
     found = {kind for kind, _, _ in outcomes}
     return [kind for kind in (*_PAPER_BY_CLASS, "other") if kind in found]
-
-
-def _table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
-    lines = [header, ["---"] * len(header), *rows]
-    return "\n".join(f"| {' | '.join(map(str, cells))} |" for cells in lines)
 
 
 def _plot(runs: Sequence[Run]) -> Figure:

@@ -6,13 +6,10 @@ from .. import __version__
 from . import (
     annotate,
     bilstm,
-    data,
-    distil,
     evaluate,
     explain_model,
     export,
     hgfc,
-    hosts,
     mappings,
     pair_model,
     pairs,
@@ -25,7 +22,6 @@ from .running import make_app, run
 
 _LINGUIST = "For a linguist: from texts to findings"
 _MODELLER = "For a modeller: make, adapt and score models"
-_PROJECT_STEPS = "Steps of the spaCy project"
 
 app = make_app("Find metaphors in text, and train and evaluate the models that do.")
 
@@ -59,21 +55,12 @@ app.command(rich_help_panel=_MODELLER)(export.export)
 app.command(rich_help_panel=_MODELLER)(parse.parse)
 app.command(rich_help_panel=_MODELLER)(pairs.calibrate)
 app.command(rich_help_panel=_MODELLER)(pairs.evaluate_pairs)
+app.command(rich_help_panel=_MODELLER)(pairs.pair_set)
 app.command(rich_help_panel=_MODELLER)(pictures.pictures)
 app.add_typer(pair_model.app, name="pair-model", rich_help_panel=_MODELLER)
 app.add_typer(hgfc.app, name="hgfc", rich_help_panel=_MODELLER)
 app.add_typer(bilstm.app, name="bilstm", rich_help_panel=_MODELLER)
 app.add_typer(explain_model.app, name="explain-model", rich_help_panel=_MODELLER)
-app.command(rich_help_panel=_PROJECT_STEPS)(pictures.picture_sets)
-for step in (
-    data.convert,
-    hosts.convert_host,
-    distil.sample_text,
-    distil.label,
-    distil.shrink,
-    pairs.pair_set,
-):
-    app.command(rich_help_panel=_PROJECT_STEPS)(step)
 
 
 def main() -> None:

@@ -21,7 +21,8 @@ from ..pairs.calibration import decision_point, with_decision_point
 from ..pairs.method import DEFAULT
 from ..storage.files import refuse_to_overwrite, written_whole
 from ..storage.model_folder import ModelFolder, is_model_folder, refuse_other_files
-from .pairs import PIPELINE, read_labelled_pairs
+from ..training.datasets.labelled_pairs import read_labelled_pairs
+from .pairs import PIPELINE
 
 app = typer.Typer(
     help="Learn a lexicon of conceptual metaphors from a corpus.", no_args_is_help=True

@@ -1,47 +1,23 @@
 """`spacy-metaphor pair-model`: the steps that make a model for the WordNet and visual methods."""
 
-from collections.abc import Iterator
-from itertools import chain
 from pathlib import Path
 
-import numpy as np
 import typer
-from spacy.language import Language
-from spacy.vocab import Vocab
 
 from ..corpus.loading import last_detector, load_any
 from ..corpus.parsed import ParsedCorpus
-from ..corpus.parsing import load_parser
-from ..embeddings.static import WordVectors
-from ..embeddings.table import VectorTable
-from ..errors import MetaphorError, needs_extra
-from ..evaluation.thesis_tables import thesis_tables
-from ..gold.doc_files import read_docs
-from ..gold.labels import read_labels
+from ..errors import needs_extra
 from ..languages import profile
-from ..methods import method_class
-from ..pairs.calibration import (
-    DecisionPoint,
-    best_decision_point,
-    matching_decision_point,
-    with_decision_point,
-)
-from ..pairs.combiner import combiner_file
-from ..pairs.finding import Pair
-from ..pairs.method import DEFAULT
-from ..storage.files import refuse_to_overwrite, written_whole
+from ..storage.files import refuse_to_overwrite
 from ..storage.model_folder import ModelFolder, refuse_other_files
 from ..storage.spreadsheets import write_table
-from ..training.datasets.labelled_pairs import pairs_by_word, parse_gold
-from ..training.datasets.translations import read_glossary, read_translations
+from ..training.datasets.translations import read_translations
+from ..training.pair_models.stages import METHODS, add_tables, calibrate_recipes, fit_defaults
 from ..training.pair_models.taught_text import teach as teach_corpus
-from .pairs import PIPELINE, read_labelled_pairs
+from .pairs import PIPELINE
 
 app = typer.Typer(help="Make a model for the WordNet and visual methods.", no_args_is_help=True)
 
-METHODS = ("wordnet", "visual")
-# Its thresholds for the cosines lie between 0.4 and 0.6.
-_THESIS_POINT = DecisionPoint(0.5, 0.1)
 _CORPUS = typer.Argument(help="A folder made by `spacy-metaphor parse`.")
 _MODEL = typer.Argument(help="The model folder that the step before made.")
 _OUTPUT = typer.Option(..., "--output", "-o", help="The model folder to write.")
@@ -80,7 +56,7 @@ def vectors(
         "encoder": encoder or profile(parsed.lang).encoder,
         "vectors": vars(settings),
     }
-    _write(ModelFolder.create(meta, train_vectors(parsed, settings)), output)
+    write_model(ModelFolder.create(meta, train_vectors(parsed, settings)), output)
 
 
 @app.command()
@@ -96,30 +72,8 @@ def build(
     ),
 ) -> None:
     """Add the language's wordnet, if it is English or Estonian, and pictures."""
-    from ..pairs.wordnet_table import WORDNET_FILE, Wordnet, pack_wordnet
-    from ..training.datasets.wordnets import WORDNET_LANGUAGES, read_wordnet
-    from ..visual.links import LINKS_FILE, PICTURES_FILE, pack_links
-    from ..wordnet.evidence import common_kinds
-
     refuse_other_files(output)
-    folder = ModelFolder.from_disk(model)
-    words, meta, files = WordVectors(folder), dict(folder.meta), dict(folder.files)
-    table = None
-    if wordnet or meta["lang"] in WORDNET_LANGUAGES:
-        files[WORDNET_FILE] = pack_wordnet(read_wordnet(meta["lang"], wordnet), words.inputs.index)
-        table = Wordnet(files[WORDNET_FILE], meta["lang"])
-        meta["noun_kinds"] = common_kinds(table, words)
-    if pictures is not None:
-        files[PICTURES_FILE] = pictures.read_bytes()
-        labels: dict[str, list[str]] = {}
-        for lemma, label in read_glossary(glossary, meta["lang"]) if glossary else ():
-            labels.setdefault(lemma, []).append(label)
-        drawn = VectorTable.from_bytes(files[PICTURES_FILE], str(pictures))
-        files[LINKS_FILE] = pack_links(drawn, words, table, labels or None)
-    # What was fitted to the old tables does not hold for the new.
-    for method in METHODS:
-        files.pop(combiner_file(method), None)
-    _write(ModelFolder.create(meta | {"decision_points": {}}, files), output)
+    write_model(add_tables(ModelFolder.from_disk(model), wordnet, pictures, glossary), output)
 
 
 @app.command()
@@ -162,40 +116,17 @@ def fit(
     without: list[str] = typer.Option([], help="Evidence to leave out, for an ablation."),
 ) -> None:
     """Fit each method's default on labelled data."""
-    with needs_extra("train"):
-        from ..training.pair_models.combiner_network import Training, fit_combiner, gather_rows
-
     refuse_other_files(output)
-    if unknown := set(method) - set(METHODS):
-        raise MetaphorError(f"{min(unknown)!r} has no default to fit. Use {' or '.join(METHODS)}.")
-    folder = ModelFolder.from_disk(model)
-    nlp = load_parser(pipeline)
-    gold = [word for path in train for word in _labelled_words(path, pipeline, nlp)]
-    dev_pairs, dev_labels = read_labelled_pairs(dev, pipeline)
-    for name in method:
-        gather = method_class(name).evidence(folder)
-        docs = read_docs(Vocab(), taught)
-        soft = (
-            word for doc in docs for word in pairs_by_word(doc, read_labels(doc), nlp.lang or "xx")
-        )
-        rows = gather_rows(gather, chain(gold, soft), without)
-        combiner = fit_combiner(gather, rows, len(gold), Training())
-        folder = ModelFolder.create(
-            folder.meta, folder.files | {combiner_file(name): combiner.to_bytes()}
-        )
-        measures = method_class(name)(folder, lang=nlp.lang).measure_all(dev_pairs)
-        point = matching_decision_point(measures, np.array(dev_labels))
-        folder = with_decision_point(folder, name, DEFAULT, point)
-    _write(folder, output)
-
-
-def _labelled_words(path: Path, pipeline: str, nlp: Language) -> Iterator[tuple[list[Pair], float]]:
-    if path.is_dir() or path.suffix == ".spacy":
-        return parse_gold(read_docs(nlp.vocab, [path]), nlp)
-    return (
-        ([pair], float(label))
-        for pair, label in zip(*read_labelled_pairs(path, pipeline), strict=True)
+    fitted = fit_defaults(
+        ModelFolder.from_disk(model),
+        pipeline,
+        train=train,
+        dev=dev,
+        taught=taught,
+        methods=method,
+        without=without,
     )
+    write_model(fitted, output)
 
 
 @app.command()
@@ -207,40 +138,9 @@ def calibrate_variants(
 ) -> None:
     """Set the threshold of every one of the thesis's recipes, as `calibrate` does for one."""
     refuse_other_files(output)
-    folder = ModelFolder.from_disk(model)
-    pairs, labels = read_labelled_pairs(seeds, pipeline)
-    for method in METHODS:
-        for variant in method_class(method).variants[1:]:
-            scorer = method_class(method)(folder, lang=pairs[0].doc.lang_, variant=variant)
-            try:
-                point = best_decision_point(scorer.measure_all(pairs), np.array(labels))
-            except MetaphorError as error:
-                print(f"{method} {variant} takes the thesis's threshold. {error}")
-                point = _THESIS_POINT
-            folder = with_decision_point(folder, method, variant, point)
-    _write(folder, output)
+    write_model(calibrate_recipes(ModelFolder.from_disk(model), pipeline, seeds, print), output)
 
 
-@app.command()
-def tables(
-    model: Path = _MODEL,
-    pipeline: str = PIPELINE,
-    test: Path = typer.Option(..., help="Balanced phrases."),
-    most: int = typer.Option(500, min=2, help="How many of them to take. The thesis has 500."),
-    figures: Path = typer.Option(Path("assets/thesis/tables.tsv"), help="The thesis's figures."),
-    output: Path | None = typer.Option(None, help="Also write the tables to this Markdown file."),
-) -> None:
-    """Print the thesis's tables 15 to 18 from our data, beside its figures."""
-    if output is not None:
-        refuse_to_overwrite([test, figures], output)
-    pairs, labels = read_labelled_pairs(test, pipeline, most)
-    text = thesis_tables(ModelFolder.from_disk(model), pairs, labels, figures)
-    print(text)
-    if output is not None:
-        with written_whole(output) as draft:
-            draft.write_text(text, encoding="utf-8")
-
-
-def _write(folder: ModelFolder, output: Path) -> None:
+def write_model(folder: ModelFolder, output: Path) -> None:
     folder.to_disk(output)
     print(f"Wrote {output} ({sum(map(len, folder.files.values())) / 1e6:.1f} MB)")

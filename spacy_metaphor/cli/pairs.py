@@ -6,30 +6,20 @@ import numpy as np
 import srsly
 import typer
 
-from ..corpus.parsing import load_parser
-from ..errors import MetaphorError
 from ..evaluation.pair_scores import COLUMNS, all_metaphor, markdown_table, measure_pairs
-from ..gold.doc_files import read_docs
 from ..methods import load_pair_method
 from ..pairs.calibration import best_decision_point, with_decision_point
-from ..pairs.finding import Pair
 from ..storage.files import refuse_to_overwrite, written_whole
 from ..storage.model_folder import ModelFolder, refuse_other_files
-from ..training.datasets.labelled_pairs import balanced_phrases, locate_phrases, parse_gold
-from ..training.datasets.phrases import read_phrases, write_phrases
+from ..training.datasets.labelled_pairs import (
+    read_labelled_pairs,
+    write_pair_set,
+)
 
 PIPELINE = typer.Option(..., help="A spaCy pipeline that gives lemmas and a parse.")
 _METHOD = typer.Option("wordnet", help="wordnet, visual or hgfc.")
 _VARIANT = typer.Option(None, help="One of the thesis's recipes. By default, the method's best.")
 _MODEL = typer.Option(None, help="A model folder. By default, the shipped one.")
-
-
-def read_labelled_pairs(
-    path: Path, pipeline: str, most: int | None = None
-) -> tuple[list[Pair], list[bool]]:
-    nlp = load_parser(pipeline)
-    phrases = read_phrases(path, nlp.lang or "xx")[:most]
-    return locate_phrases(phrases, nlp), [phrase.is_metaphor for phrase in phrases]
 
 
 def calibrate(
@@ -84,9 +74,4 @@ def pair_set(
 ) -> None:
     """Draw a balanced set of verb-noun pairs, with their sentences, from gold data."""
     refuse_to_overwrite(gold, output)
-    nlp = load_parser(pipeline)
-    phrases = balanced_phrases(parse_gold(read_docs(nlp.vocab, gold), nlp), most)
-    if not phrases:
-        raise MetaphorError("The gold data lacks metaphorical or literal verbs that have a noun.")
-    write_phrases(phrases, output)
-    print(f"{output}: {len(phrases):,} pairs")
+    print(f"{output}: {write_pair_set(gold, pipeline, output, most):,} pairs")

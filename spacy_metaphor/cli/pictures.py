@@ -1,4 +1,4 @@
-"""`spacy-metaphor pictures` and `picture-sets`"""
+"""`spacy-metaphor pictures`"""
 
 from collections.abc import Iterable
 from contextlib import ExitStack
@@ -10,58 +10,40 @@ from tqdm import tqdm
 from ..errors import MetaphorError
 from ..storage.archives import opened_folder
 from ..storage.files import refuse_to_overwrite, written_whole
-from ..training.datasets.picture_sets import read_picture_sets
-from ..training.datasets.wordnets import open_princeton
 from ..visual.picture_folders import Picture, find_pictures
 from .messages import LeftOut, tell
 
 WEIGHTS = "timm/resnet18.a1_in1k"
-_OUTPUT = typer.Option(..., "--output", "-o", help="The table to write, an .npz file.")
-_WEIGHTS = typer.Option(WEIGHTS, help="A ResNet-18: its name on the hub, or a .safetensors file.")
+OUTPUT_OPTION = typer.Option(..., "--output", "-o", help="The table to write, an .npz file.")
+WEIGHTS_OPTION = typer.Option(
+    WEIGHTS, help="A ResNet-18: its name on the hub, or a .safetensors file."
+)
 
 
 def pictures(
     folders: list[Path] = typer.Argument(..., help="Folders, or .zip or .tar archives of them."),
-    output: Path = _OUTPUT,
-    weights: str = _WEIGHTS,
+    output: Path = OUTPUT_OPTION,
+    weights: str = WEIGHTS_OPTION,
 ) -> None:
     """Turn pictures into one mean ResNet-18 vector for each word or phrase.
 
     A picture's label is its subfolder's name, its own name, or its row in labels.csv.
     """
-    _check_output(output, [*folders, Path(weights)])
+    check_output(output, [*folders, Path(weights)])
     left_out = LeftOut("Pictures or rows")
     with ExitStack() as stack:
         opened = [stack.enter_context(opened_folder(folder)) for folder in folders]
         found = [picture for folder in opened for picture in find_pictures(folder, left_out)]
-        _write(found, output, weights, left_out)
+        write_pictures(found, output, weights, left_out)
 
 
-def picture_sets(
-    mulberry: Path = typer.Option(..., help="Mulberry Symbols, as a folder or an archive."),
-    art4apps: Path = typer.Option(..., help="Art4Apps, likewise."),
-    openmoji: Path = typer.Option(..., help="The package openmoji, likewise."),
-    openclipart: Path = typer.Option(..., help="The folder png of openclipart-png."),
-    nltk_data: Path | None = typer.Option(None, help="A folder with NLTK's WordNet."),
-    output: Path = _OUTPUT,
-    weights: str = _WEIGHTS,
-) -> None:
-    """Make the shipped picture table from the four open sets."""
-    sources = [mulberry, art4apps, openmoji, openclipart]
-    _check_output(output, [*sources, Path(weights)])
-    with ExitStack() as stack:
-        opened = [stack.enter_context(opened_folder(source)) for source in sources]
-        found = read_picture_sets(open_princeton(nltk_data), *opened)
-        _write(found, output, weights, LeftOut("Pictures or rows"))
-
-
-def _check_output(output: Path, inputs: Iterable[Path]) -> None:
+def check_output(output: Path, inputs: Iterable[Path]) -> None:
     refuse_to_overwrite(inputs, output)
     if output.suffix.lower() != ".npz" or output.is_dir():
         raise MetaphorError(f"{output} cannot be the output. Name a file that ends in .npz.")
 
 
-def _write(found: list[Picture], output: Path, weights: str, left_out: LeftOut) -> None:
+def write_pictures(found: list[Picture], output: Path, weights: str, left_out: LeftOut) -> None:
     from ..visual.resnet import Embedder, mean_table
 
     keys_of: dict[Path, list[str]] = {}

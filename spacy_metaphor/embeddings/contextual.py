@@ -8,11 +8,8 @@ import numpy as np
 
 from ..encoder.engine import LazyEngine
 from ..errors import MetaphorError, needs_extra
-from ..pairs.finding import Pair
 
 _LAYERS = 4
-# Nearly every sentence lies within this many tokens of a word, and longer ones cost too much.
-_REACH = 30
 # Bounds the memory that the pieces' vectors take.
 _WORDS_AT_ONCE = 8_000
 
@@ -83,11 +80,3 @@ def shared_encoder(name: str, threads: int | None) -> ContextualEncoder:
         name, threads
     )
     return encoder
-
-
-def sentence_around(pair: Pair) -> tuple[list[str], int, int]:
-    """The words near a pair, and the places of its word and its noun among them."""
-    tokens = {*pair.parse.around(pair.word_index, _REACH), pair.noun_index}
-    kept = [index for index in sorted(tokens) if not pair.doc[index].is_space]
-    words = [pair.doc[index].text for index in kept]
-    return words, kept.index(pair.word_index), kept.index(pair.noun_index)

@@ -6,13 +6,11 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from ..languages import profile
-from ..pairs.finding import Pair
 from ..storage.model_folder import ModelFolder
 from .table import VectorTable
 
 SKIPGRAM, CBOW = "skipgram", "cbow"
 PHRASES_FILE = "phrases.npz"
-SENTENCE_REACH = 20
 _CACHED_WORDS = 50_000
 
 
@@ -62,6 +60,3 @@ class WordVectors:
         starts = np.cumsum(lengths) - lengths
         known = np.add.reduceat(rows >= 0, starts, dtype=np.float32)
         return np.add.reduceat(self.inputs.padded[rows], starts) / np.maximum(known, 1)[:, None]
-
-    def contexts(self, pairs: Sequence[Pair], reach: int = SENTENCE_REACH) -> np.ndarray:
-        return self.means([pair.parse.context(pair.word_index, reach) for pair in pairs])

@@ -1,10 +1,11 @@
 """Scoring a pair method on labelled pairs, and printing the scores as a table."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from ..gold.scoring import Judgements, measure
+from ..storage.markdown import markdown_rows
 
 Scores = dict[str, float | None]
 
@@ -41,7 +42,3 @@ def markdown_table(
         shares = (scores.get(key) for key in columns)
         lines.append([name, *("" if share is None else f"{share:.3f}" for share in shares)])
     return markdown_rows(["", *columns.values()], lines)
-
-
-def markdown_rows(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
-    return "".join(f"| {' | '.join(cells)} |\n" for cells in (header, ["---"] * len(header), *rows))

@@ -12,6 +12,7 @@ from spacy.symbols import NOUN, PRON, PROPN
 
 from ..embeddings.static import WordVectors
 from ..embeddings.table import unit
+from .context import context_means
 from .finding import RELATIONS, Pair
 
 # Groups of columns by name, with a row for each pair. NaN stands for a missing value.
@@ -43,8 +44,8 @@ class TextEvidence:
         word_rows = self._vectors.rows(pair.word for pair in pairs)
         noun_rows = self._vectors.rows(pair.noun for pair in pairs)
         words, nouns = self.word_directions[word_rows], self.word_directions[noun_rows]
-        sentences = self._vectors.contexts(pairs)
-        near = self.directions(self._vectors.contexts(pairs, _NEAR_REACH))
+        sentences = context_means(self._vectors, pairs)
+        near = self.directions(context_means(self._vectors, pairs, _NEAR_REACH))
         grammar = [
             (RELATIONS.index(pair.relation), _NOUN_KINDS.index(pair.noun_pos), " " in pair.word)
             for pair in pairs

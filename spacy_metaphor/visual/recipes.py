@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..embeddings.contextual import ContextualEncoder, sentence_around
+from ..embeddings.contextual import ContextualEncoder
 from ..embeddings.static import WordVectors, phrase_key
 from ..embeddings.table import cosines, unit
+from ..pairs.context import sentence_around
 from ..pairs.finding import Pair
 from .links import Pictures
 

@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..embeddings.contextual import ContextualEncoder, sentence_around
+from ..embeddings.contextual import ContextualEncoder
 from ..embeddings.static import WordVectors
 from ..embeddings.table import cosines, unit
 from ..languages import Profile
+from ..pairs.context import context_means, sentence_around
 from ..pairs.finding import Pair
 from ..pairs.wordnet_table import Wordnet, word_class
 
@@ -57,7 +58,7 @@ class StaticBestFit:
         return Fit(1 - cosines(inputs[own], inputs[best]), gain, sense)
 
     def measure(self, pairs: Sequence[Pair]) -> np.ndarray:
-        return self.fit(pairs, self._vectors.contexts(pairs)).distance
+        return self.fit(pairs, context_means(self._vectors, pairs)).distance
 
 
 class ContextualBestFit:

@@ -9,7 +9,6 @@ import pytest
 import spacy
 from made_up_results import MODEL, record, run, write_results
 from openpyxl import load_workbook
-from sklearn.metrics import cohen_kappa_score
 from spacy.cli.train import train
 
 from spacy_metaphor.analysis.review.agreement import cohen_kappa, fleiss_kappa
@@ -49,6 +48,8 @@ def imported(folder, *arguments):
 
 
 def test_kappas():
+    from sklearn.metrics import cohen_kappa_score
+
     generator = np.random.default_rng(0)
     votes = generator.random((200, 1)) + generator.random((200, 2)) > [1.2, 1.4]
     assert cohen_kappa(votes) == pytest.approx(cohen_kappa_score(*votes.T))

@@ -5,7 +5,6 @@ import pytest
 import spacy
 from hypothesis import given
 from hypothesis import strategies as st
-from sklearn import metrics
 from spacy.cli.evaluate import evaluate
 from spacy.training import Example
 
@@ -26,6 +25,8 @@ def gold(nlp):
 
 @given(st.lists(st.tuples(st.booleans(), st.sampled_from([0.0, 0.2, 0.5, 0.9]))))
 def test_measures_agree_with_scikit_learn(rows):
+    from sklearn import metrics
+
     labels, scores = map(np.array, zip(*rows, (True, 0.9), (False, 0.5), strict=True))
     flags = scores >= 0.5
     found = measure(Judgements(labels, flags, scores, labels, labels))

@@ -1,7 +1,5 @@
 import json
 import shutil
-import subprocess
-import sys
 from pathlib import Path
 
 import numpy as np
@@ -140,7 +138,9 @@ def test_table_14_counts_only_known_pairs_and_evens_them():
     assert {key: row[key] for key in expected} == pytest.approx(expected)
 
 
-def test_the_workflow_from_a_parsed_corpus_to_table_14(planted, tiny_encoder, tmp_path):
+def test_the_workflow_from_a_parsed_corpus_to_table_14(
+    planted, tiny_encoder, run_workflow, tmp_path, capsys
+):
     shutil.copy(Path(__file__).parents[2] / "project.yml", tmp_path)
     rows = ["kindle anger,M", "kindle fire,L", "cure poverty,M", "cure fever,L", "sing song,L"]
     (tmp_path / "pairs.csv").write_text("\n".join(["phrase,label", *rows]))
@@ -148,9 +148,8 @@ def test_the_workflow_from_a_parsed_corpus_to_table_14(planted, tiny_encoder, tm
     corpus = write_corpus(tmp_path / "corpus", planted_docs(), shards=1)
     settings = {"corpus": corpus, "domains": planted / "domains.tsv"}
     settings |= {"pairs": "pairs.csv", "encoder": tiny_encoder}
-    options = [f"--vars.hgfc_{name}={value}" for name, value in settings.items()]
-    command = [sys.executable, "-m", "spacy", "project", "run", "hgfc", tmp_path, *options]
-    printed = subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
+    run_workflow(tmp_path, "hgfc", **{f"hgfc_{name}": value for name, value in settings.items()})
+    printed = capsys.readouterr().out
     assert "| jensen-shannon, in the thesis | 0.764 | 0.672 | 0.715 |" in printed
     scores = json.loads((tmp_path / "work/metrics/hgfc-en.json").read_text())
     assert (scores["default"]["coverage"], scores["default"]["auc"]) == (0.8, 1)

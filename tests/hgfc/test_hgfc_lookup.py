@@ -101,7 +101,8 @@ def test_lookup_and_browsing_need_no_extra():
     code = """
 import sys
 sys.modules.update(dict.fromkeys(["scipy", "sklearn"]))
-from spacy_metaphor.cli import app, loading
+from spacy_metaphor.cli import app
+from spacy_metaphor.corpus import loading
 nlp = loading.ready_pipeline("en", method="hgfc")
 assert nlp.get_pipe("metaphor").score_pairs([("ignite", "anger")])[0] > 0.5
 app(["mappings", "fire"])

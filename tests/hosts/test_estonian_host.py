@@ -9,7 +9,7 @@ import pytest
 import spacy
 from spacy.tokens import DocBin
 
-from spacy_metaphor.training.datasets.host_treebank import blank_host
+from scripts.parser_treebank import blank_estonian
 
 SENTENCE = """\
 1 Hinnatõus hinna_tõus NOUN S Case=Nom 2 nsubj _ _
@@ -24,12 +24,14 @@ SENTENCE = """\
 
 
 @pytest.fixture
-def convert(run_cli, tmp_path):
+def convert(run_script_step, tmp_path):
     def run(treebank):
         path = tmp_path / "edt.conllu.xz"
         if treebank is not None:
             path.write_bytes(lzma.compress(treebank.encode()))
-        run_cli("convert-host", "--train", path, "--dev", path, "--test", path, "-o", tmp_path)
+        run_script_step(
+            "convert-treebank", "--train", path, "--dev", path, "--test", path, "-o", tmp_path
+        )
         nlp = spacy.load(tmp_path / "tokenizer")
         return nlp, list(DocBin().from_disk(tmp_path / "train.spacy").get_docs(nlp.vocab))
 
@@ -49,7 +51,7 @@ def test_docs_hold_several_sentences_with_plain_lemmas_and_the_releases_relation
 def test_words_are_cut_as_in_the_treebank_also_once_saved(convert):
     text = "„Liitusime NATO-ga 29. märtsil (2004. aastal), 1990-ndad - ei.“"
     words = "„ Liitusime NATO-ga 29. märtsil ( 2004. aastal ) , 1990-ndad - ei . “"
-    for nlp in (blank_host(), convert(SENTENCE)[0]):
+    for nlp in (blank_estonian(), convert(SENTENCE)[0]):
         assert " ".join(token.text for token in nlp(text)) == words
 
 

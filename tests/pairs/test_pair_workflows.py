@@ -2,13 +2,16 @@
 
 import json
 import lzma
+import re
 import shlex
 import shutil
 from itertools import islice
 from pathlib import Path
 
+import numpy as np
 import pytest
 import spacy
+from sklearn import metrics
 from spacy.vocab import Vocab
 from weasel.util import load_project_config
 
@@ -19,6 +22,7 @@ from spacy_metaphor.gold.doc_files import read_docs, write_docs
 from spacy_metaphor.languages import shipped_model
 from spacy_metaphor.pairs.wordnet_table import Wordnet
 from spacy_metaphor.storage.model_folder import ModelFolder
+from spacy_metaphor.training.datasets.labelled_pairs import read_labelled_pairs
 from spacy_metaphor.training.datasets.wordnets import read_wordnet
 from spacy_metaphor.visual.links import Pictures
 
@@ -42,7 +46,7 @@ def work(corpus, data, tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def run_steps(run_cli, data, work):
+def run_steps(run_cli, run_script_step, data, work):
     """Run the project's commands in this process, which spares each the start of a new one."""
 
     def run(*names, only="", **variables):
@@ -54,7 +58,8 @@ def run_steps(run_cli, data, work):
         with pytest.MonkeyPatch.context() as patch:
             patch.chdir(ROOT)
             for line in (line for name in names for line in scripts[name] if only in line):
-                run_cli(*shlex.split(line)[3:])
+                _, _, module, *args = shlex.split(line)
+                {"spacy_metaphor": run_cli, "scripts": run_script_step}[module](*args)
 
     return run
 
@@ -62,7 +67,7 @@ def run_steps(run_cli, data, work):
 @pytest.fixture(scope="module")
 def model(run_steps, work, tiny_encoder):
     run_steps(
-        *("parse-en", "pair-sets-en", "vectors-en", "tables-en", "teach-pairs-en", "fit-pairs-en"),
+        *("parse-en", "pair-sets-en", "vectors-en", "build-pairs-en", "fit-pairs-en"),
         en_text=work / "text",
         en_encoder=tiny_encoder,
         vector_min_count=3,
@@ -82,25 +87,45 @@ def test_phrases_are_learned_in_the_space_of_the_words(model):
     vectors = WordVectors(ModelFolder.from_disk(model))
     phrases = vectors.phrases.vectors[:50]
     assert cosines(phrases, vectors.inputs.vectors.mean(axis=0) + 0 * phrases).mean() > 0.5
+    # Collapsed vectors would be all alike. test_phrase_vectors.py checks where each one lies.
+    assert len(np.unique(phrases, axis=0)) > 45
 
 
 def test_the_thesis_tables(model, run_steps, work):
-    run_steps("print-thesis-tables", only="tables-en", en_pair_model=model, thesis_pairs=8)
+    run_steps("print-thesis-tables", only="tables-en", en_pair_model=model, thesis_pairs=16)
     tables = (work / "metrics/thesis-tables-en.md").read_text().split("### Table ")[1:]
     assert [table.count("\n| `") for table in tables] == [4, 6, 17, 13]
     assert "| All metaphor | 0.500 | 1.000 | 0.667 |" in tables[1]
     assert "| 0.721 | 0.788 | 0.753 |" in tables[1]
+    pairs, labels = read_labelled_pairs(work / "pairs/en/test.tsv", "en_core_web_sm", 16)
+    for method, table in (("wordnet", tables[1]), ("visual", tables[3])):
+        rows = dict(re.findall(r"^\| `(.+)` \| (.*)", table, re.MULTILINE))
+        assert len({cells[:45] for cells in rows.values()}) > 1
+        for variant in (name for name in rows if "bert" not in name):
+            config = {"method": method, "variant": variant, "model": str(model)}
+            scores = spacy.blank("en").add_pipe("metaphor", config=config).method.score_pairs(pairs)
+            flags = scores >= 0.5
+            expected = [
+                *metrics.precision_recall_fscore_support(
+                    labels, flags, average="binary", zero_division=0
+                )[:3],
+                metrics.accuracy_score(labels, flags),
+                metrics.roc_auc_score(labels, np.nan_to_num(scores)),
+                np.mean(~np.isnan(scores)),
+            ]
+            printed = [float(cell or 0) for cell in rows[variant].split(" | ")[:6]]
+            assert printed == pytest.approx(expected, abs=0.001), variant
 
 
 def test_ablation(model, run_steps, work):
-    run_steps("ablate-pictures", only="en-no-pictures", en_pair_model=model)
+    run_steps("ablate-pictures", only="en_core_web_sm --without pictures", en_pair_model=model)
     config = {"method": "visual", "model": str(work / "ablation/en-no-pictures")}
     groups = spacy.blank("en").add_pipe("metaphor", config=config).method._scorer.groups
     assert groups == ["grammar", "words", "context"]
 
 
 def test_the_results_page(model, run_steps, work):
-    run_steps("write-results", results_page=work / "results.md", et_parser="blank:et")
+    run_steps("write-results-page", results_page=work / "results.md", et_parser="blank:et")
     page = (work / "results.md").read_text()
     section = page.split("### VUA-verb")[1].split("###")[0]
     assert "| `transformer` | `wordnet` | `visual` | `hgfc` |" in section
@@ -115,7 +140,7 @@ def test_the_results_page(model, run_steps, work):
 def test_the_estonian_tables_are_rebuilt(run_steps, work):
     shutil.copytree(shipped_model("et", "wordnet"), work / "pair-models/et/vectors")
     (work / "pictures/et-en.csv").write_text("et,en\nkoer,dog\nneelama,to eat\n")
-    run_steps("tables-et", only="pair-model build")
+    run_steps("build-pairs-et")
     folder = ModelFolder.from_disk(work / "pair-models/et/tables")
     wordnet, pictures = Wordnet.from_folder(folder), Pictures(folder)
     assert "sööma" in {candidate.lemma for candidate in wordnet.candidates("neelama", "v")}

@@ -16,12 +16,12 @@ BLANK = spacy.blank("en")
 
 
 @pytest.fixture
-def shards(run_cli, tmp_path):
+def shards(run_script_step, tmp_path):
     lines = [f"Prices rose for the {n}th time." + " Birds sang." * 25 for n in range(10)]
     (tmp_path / "raw.txt").write_text("\n".join([*lines, "Well: this IS the test sentence!"]))
     write_docs([BLANK("This is the test sentence.")], tmp_path / "test.spacy")
     options = ["--output", tmp_path / "shards", "--hold-out", tmp_path / "test.spacy"]
-    run_cli("sample-text", tmp_path / "raw.txt", *options)
+    run_script_step("sample-text", tmp_path / "raw.txt", *options)
     return tmp_path / "shards"
 
 
@@ -46,7 +46,9 @@ def test_variants_swap_words_that_share_a_slot():
     assert set(variants) == {f"My lawyer is a {noun}." for noun in nouns}
 
 
-def test_labelling_resumes_unless_the_teacher_changed(run_cli, shards, tiny_encoder, tmp_path):
+def test_labelling_resumes_unless_the_teacher_changed(
+    run_script_step, shards, tiny_encoder, tmp_path
+):
     teacher = spacy.blank("en")
     model = {"name": str(tiny_encoder)}
     teacher.add_pipe("metaphor_tagger", config={"model": model, "scope": "all"})
@@ -56,7 +58,7 @@ def test_labelling_resumes_unless_the_teacher_changed(run_cli, shards, tiny_enco
 
     def label():
         options = ["--output", output.parent, "--teacher", tmp_path / "teacher", "--lang", "en"]
-        run_cli("label", shards, *options)
+        run_script_step("label", shards, *options)
         return output.stat().st_mtime_ns
 
     first = label()
@@ -70,10 +72,12 @@ def test_labelling_resumes_unless_the_teacher_changed(run_cli, shards, tiny_enco
 
 @pytest.mark.parametrize("encoder", ["tiny_encoder", "tiny_multilingual_encoder"])
 def test_shrinking_keeps_the_vectors_of_the_pieces_in_use(
-    request, run_cli, shards, tmp_path, encoder
+    request, run_script_step, shards, tmp_path, encoder
 ):
     source = request.getfixturevalue(encoder)
-    run_cli("shrink", source, tmp_path / "small", "--text", shards, "--layers", 1, "--pieces", 900)
+    run_script_step(
+        "shrink", source, tmp_path / "small", "--text", shards, "--layers", 1, "--pieces", 900
+    )
     vectors = []
     for folder in (source, tmp_path / "small"):
         model, tokenizer = load_pretrained(str(folder), {})

@@ -10,15 +10,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from spacy_metaphor.errors import MetaphorError
-from spacy_metaphor.storage.archives import opened_folder
-from spacy_metaphor.training.datasets.picture_sets import (
+from scripts.picture_sets import (
     Drawing,
-    Lexicon,
+    EnglishWords,
     choose_pictures,
     read_openclipart,
     read_openmoji,
 )
+from spacy_metaphor.errors import MetaphorError
+from spacy_metaphor.storage.archives import opened_folder
 from spacy_metaphor.training.datasets.wordnets import open_princeton
 from spacy_metaphor.visual.picture_folders import find_pictures, label_key
 
@@ -153,7 +153,7 @@ def test_openmoji_without_variants_and_flags(tmp_path):
 
 @pytest.fixture(scope="module")
 def lexicon(data):
-    return Lexicon(open_princeton(data / "en/nltk_data"))
+    return EnglishWords(open_princeton(data / "en/nltk_data"))
 
 
 def test_openclipart_names_end_where_the_author_starts(tmp_path, lexicon):

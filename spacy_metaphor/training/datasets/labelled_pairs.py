@@ -4,12 +4,16 @@ import random
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, groupby
+from pathlib import Path
 
 import numpy as np
 from spacy.language import Language
 from spacy.symbols import ADJ, ADP, ADV, NOUN, VERB
 from spacy.tokens import Doc
 
+from ...corpus.parsing import load_parser
+from ...errors import MetaphorError
+from ...gold.doc_files import read_docs
 from ...gold.labels import read_labels
 from ...languages import profile
 from ...pairs.finding import (
@@ -24,7 +28,7 @@ from ...pairs.finding import (
 )
 from ...text.alignment import align
 from ...text.words import find_words
-from .phrases import Phrase
+from .phrases import Phrase, read_phrases, write_phrases
 
 
 def pairs_by_word(doc: Doc, labels: np.ndarray, lang: str) -> Iterator[tuple[list[Pair], float]]:
@@ -111,3 +115,21 @@ def _by_order(phrase: Phrase, doc: Doc) -> tuple[str, str, str | None]:
 def _place(doc: Doc, text: str, lemma: str) -> int | None:
     names = {*plain_lemma(text).split(), *lemma.split()}
     return next((t.i for t in doc if t.lower_ in names or plain_lemma(t.lemma_) in names), None)
+
+
+def read_labelled_pairs(
+    path: Path, pipeline: str, most: int | None = None
+) -> tuple[list[Pair], list[bool]]:
+    nlp = load_parser(pipeline)
+    phrases = read_phrases(path, nlp.lang or "xx")[:most]
+    return locate_phrases(phrases, nlp), [phrase.is_metaphor for phrase in phrases]
+
+
+def write_pair_set(gold: Sequence[Path], pipeline: str, output: Path, most: int | None) -> int:
+    """Draw balanced verb-noun pairs from gold `.spacy` files. Gives how many."""
+    nlp = load_parser(pipeline)
+    phrases = balanced_phrases(parse_gold(read_docs(nlp.vocab, gold), nlp), most)
+    if not phrases:
+        raise MetaphorError("The gold data lacks metaphorical or literal verbs that have a noun.")
+    write_phrases(phrases, output)
+    return len(phrases)

@@ -1,19 +1,21 @@
-"""UD Estonian EDT as training data for a host: a pipeline that gives lemmas and a parse."""
+"""UD Estonian EDT as training data for a pipeline that gives lemmas and a parse."""
 
 import re
 from collections.abc import Iterator
 from pathlib import Path
 
 import spacy
+import typer
 from spacy.language import Language
 from spacy.tokenizer import Tokenizer
-from spacy.tokens import Doc, Span
+from spacy.tokens import Doc, DocBin, Span
 from spacy.util import compile_infix_regex, compile_suffix_regex, minibatch
 
-from ...corpus.readers.documents import Reading
-from ...corpus.readers.treebanks import read_conllu
-from ...errors import MetaphorError
-from ...storage.spreadsheets import raise_error
+from spacy_metaphor.corpus.readers.documents import Reading
+from spacy_metaphor.corpus.readers.treebanks import read_conllu
+from spacy_metaphor.errors import MetaphorError
+from spacy_metaphor.storage.files import written_whole
+from spacy_metaphor.storage.spreadsheets import raise_error
 
 # Several sentences a doc teach the parser where one ends.
 _SENTENCES_PER_DOC = 5
@@ -33,7 +35,34 @@ _SUBTYPES = frozenset(
 _LEMMA_MARKS = re.compile(r"(?<=[\w-])[_=+](?=\w)")
 
 
-def blank_host() -> Language:
+def convert_treebank(
+    train: Path = typer.Option(
+        ..., help="UD Estonian EDT's train file: CoNLL-U, compressed or not."
+    ),
+    dev: Path = typer.Option(..., help="Its dev file."),
+    test: Path = typer.Option(..., help="Its test file."),
+    output: Path = typer.Option(..., "--output", "-o", help="The folder to write to."),
+) -> None:
+    """Write the .spacy files and the tokenizer that configs/et_host.cfg trains from."""
+    splits = {"train": train, "dev": dev, "test": test}
+    for path in splits.values():
+        if not path.is_file():
+            raise MetaphorError(
+                f"There is no file {path}. Get it from "
+                "https://github.com/UniversalDependencies/UD_Estonian-EDT, and give its path."
+            )
+    nlp = blank_estonian()
+    for name, path in splits.items():
+        docs = DocBin(docs=read_parser_docs(path, nlp))
+        if not len(docs):
+            raise MetaphorError(f"{path} has no sentences. Give a CoNLL-U treebank.")
+        with written_whole(output / f"{name}.spacy") as draft:
+            docs.to_disk(draft)
+        print(f"{output / name}.spacy: {len(docs)} documents")
+    blank_estonian().to_disk(output / "tokenizer")
+
+
+def blank_estonian() -> Language:
     """Estonian, cut into words as the treebank is: `2023.` and `NATO-ga` stay whole."""
     nlp = spacy.blank("et")
     tokenizer = nlp.tokenizer

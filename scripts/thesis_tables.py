@@ -4,12 +4,23 @@ from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
-from ..methods import method_class
-from ..pairs.finding import Pair
-from ..pairs.method import DEFAULT
-from ..storage.model_folder import ModelFolder
-from ..storage.spreadsheets import read_table
-from .pair_scores import COLUMNS, Scores, all_metaphor, markdown_table, measure_pairs
+import typer
+
+from spacy_metaphor.cli.pairs import PIPELINE
+from spacy_metaphor.evaluation.pair_scores import (
+    COLUMNS,
+    Scores,
+    all_metaphor,
+    markdown_table,
+    measure_pairs,
+)
+from spacy_metaphor.methods import method_class
+from spacy_metaphor.pairs.finding import Pair
+from spacy_metaphor.pairs.method import DEFAULT
+from spacy_metaphor.storage.files import refuse_to_overwrite, written_whole
+from spacy_metaphor.storage.model_folder import ModelFolder
+from spacy_metaphor.storage.spreadsheets import read_table
+from spacy_metaphor.training.datasets.labelled_pairs import read_labelled_pairs
 
 _TITLES = {
     "15": "The thesis's best visual recipes",
@@ -18,6 +29,25 @@ _TITLES = {
     "18": "Visual fusion with skip-gram",
 }
 _HERS = {"precision": "Thesis P", "recall": "Thesis R", "f1": "Thesis F1"}
+
+
+def print_thesis_tables(
+    model: Path = typer.Argument(help="A model folder of the WordNet and visual methods."),
+    pipeline: str = PIPELINE,
+    test: Path = typer.Option(..., help="Balanced phrases."),
+    most: int = typer.Option(500, min=2, help="How many of them to take. The thesis has 500."),
+    figures: Path = typer.Option(Path("assets/thesis/tables.tsv"), help="The thesis's figures."),
+    output: Path | None = typer.Option(None, help="Also write the tables to this Markdown file."),
+) -> None:
+    """Print the thesis's tables 15 to 18 from our data, beside its figures."""
+    if output is not None:
+        refuse_to_overwrite([test, figures], output)
+    pairs, labels = read_labelled_pairs(test, pipeline, most)
+    text = thesis_tables(ModelFolder.from_disk(model), pairs, labels, figures)
+    print(text)
+    if output is not None:
+        with written_whole(output) as draft:
+            draft.write_text(text, encoding="utf-8")
 
 
 def thesis_tables(

@@ -1,15 +1,15 @@
-"""`spacy-metaphor sample-text`, `label` and `shrink`"""
+"""The steps of distillation that lie between the runs of `spacy train`."""
 
 from pathlib import Path
 
 import spacy
 import typer
 
-from ..corpus.loading import blank_pipeline, load_tagger
-from ..errors import needs_extra
-from ..gold.doc_files import write_docs
-from ..storage.files import find_files
-from ..training.distillation import teaching
+from spacy_metaphor.corpus.loading import blank_pipeline, load_tagger
+from spacy_metaphor.errors import needs_extra
+from spacy_metaphor.gold.doc_files import write_docs
+from spacy_metaphor.storage.files import find_files
+from spacy_metaphor.training.distillation import teaching
 
 
 def sample_text(
@@ -58,7 +58,7 @@ def shrink(
 ) -> None:
     """Cut an encoder's layers and vocabulary, to start a small student from."""
     with needs_extra("train"):
-        from ..training.distillation.shrink import shrink_encoder
+        from spacy_metaphor.training.distillation.shrink import shrink_encoder
 
     if pieces and not text:
         raise typer.BadParameter("--pieces needs --text, to tell which pieces matter.")

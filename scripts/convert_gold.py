@@ -1,24 +1,27 @@
-"""`spacy-metaphor convert`"""
+"""From the downloads and the assets to gold `.spacy` files."""
 
 from pathlib import Path
 
 import typer
 
-from ..errors import MetaphorError
-from ..gold.doc_files import write_docs
-from ..storage.files import written_whole
-from ..training.datasets.convert import (
+from spacy_metaphor.errors import MetaphorError
+from spacy_metaphor.gold.doc_files import write_docs
+from spacy_metaphor.languages import LANGUAGE_CODES
+from spacy_metaphor.storage.files import written_whole
+from spacy_metaphor.training.datasets.convert import (
     LANGUAGES,
     check_downloads,
     read_language,
     spare_estonian_sentences,
 )
-from ..training.datasets.phrases import write_phrases
-from ..training.datasets.published import tsvetkov_sets
+from spacy_metaphor.training.datasets.phrases import write_phrases
+from spacy_metaphor.training.datasets.published import tsvetkov_sets
 
 
 def convert(
-    lang: str = typer.Argument(help="en, et or pl; sl for KOMET; hr for the Croatian test set."),
+    lang: str = typer.Argument(
+        help=f"{LANGUAGE_CODES}; sl for KOMET; hr for the Croatian test set."
+    ),
     data: Path = typer.Argument(help="The folder that `spacy project assets` filled."),
     output: Path = typer.Argument(help="The folder for train/, dev/ and test/."),
     project: Path = typer.Option(Path(), help="The folder with project.yml and assets/."),

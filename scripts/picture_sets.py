@@ -5,16 +5,22 @@ import re
 import struct
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack
 from enum import IntEnum
 from functools import cache
 from itertools import chain, takewhile, zip_longest
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import typer
 from spacy.lang.en.stop_words import STOP_WORDS
 
-from ...errors import MetaphorError
-from ...visual.picture_folders import Picture, find_pictures, label_key
+from spacy_metaphor.cli.messages import LeftOut
+from spacy_metaphor.cli.pictures import OUTPUT_OPTION, WEIGHTS_OPTION, check_output, write_pictures
+from spacy_metaphor.errors import MetaphorError
+from spacy_metaphor.storage.archives import opened_folder
+from spacy_metaphor.training.datasets.wordnets import open_princeton
+from spacy_metaphor.visual.picture_folders import Picture, find_pictures, label_key
 
 MOST_PER_KEY = 10
 
@@ -59,7 +65,7 @@ class Fit(IntEnum):
     TAG = 2
 
 
-class Lexicon:
+class EnglishWords:
     """What WordNet says of a word, proper names aside."""
 
     def __init__(self, wordnet: Any) -> None:
@@ -89,14 +95,14 @@ class Lexicon:
 def read_picture_sets(
     wordnet: Any, mulberry: Path, art4apps: Path, openmoji: Path, openclipart: Path
 ) -> list[Picture]:
-    lexicon = Lexicon(wordnet)
+    english = EnglishWords(wordnet)
     sets = [
         _read_labelled(mulberry),
         _read_labelled(art4apps),
         read_openmoji(openmoji),
-        read_openclipart(openclipart, lexicon),
+        read_openclipart(openclipart, english),
     ]
-    return choose_pictures(sets, lexicon)
+    return choose_pictures(sets, english)
 
 
 def _read_labelled(folder: Path) -> Iterator[Drawing]:
@@ -119,14 +125,14 @@ def read_openmoji(folder: Path) -> Iterator[Drawing]:
             yield Drawing(path, label_key(name), list(filter(None, tags)))
 
 
-def read_openclipart(folder: Path, lexicon: Lexicon) -> Iterator[Drawing]:
+def read_openclipart(folder: Path, english: EnglishWords) -> Iterator[Drawing]:
     """A name runs on into its author's, as in `red_flower_anna_k_01.png`."""
     paths = [path for path in sorted(folder.rglob("*.png")) if not path.is_symlink()]
     if not paths:
         raise MetaphorError(f"{folder} holds no .png files. Name the folder of openclipart-png.")
 
     def is_word(word: str) -> bool:
-        is_known = lexicon.lemma(word, "n") or lexicon.uses(word, "a")
+        is_known = english.lemma(word, "n") or english.uses(word, "a")
         return len(word) > 2 and word not in _LINKS and bool(is_known)
 
     for path in paths:
@@ -136,19 +142,19 @@ def read_openclipart(folder: Path, lexicon: Lexicon) -> Iterator[Drawing]:
             word for word in re.findall("[a-z]+", path.stem.lower()) if word not in _STYLE_WORDS
         ]
         words = list(takewhile(is_word, name))
-        if len(words) in (1, 2) and lexicon.is_mostly(lexicon.lemma(words[-1], "n"), "n", 0.5):
+        if len(words) in (1, 2) and english.is_mostly(english.lemma(words[-1], "n"), "n", 0.5):
             with path.open("rb") as file:
                 sides = struct.unpack(">16x2I", file.read(24).ljust(24, b"\0"))
             if max(sides) in _CLIPART_SIDES:
                 yield Drawing(path, " ".join(words))
 
 
-def choose_pictures(sets: Iterable[Iterable[Drawing]], lexicon: Lexicon) -> list[Picture]:
+def choose_pictures(sets: Iterable[Iterable[Drawing]], english: EnglishWords) -> list[Picture]:
     """Each key takes only its best-fitting pictures, from the sets in turn."""
     found: dict[str, dict[Fit, dict[int, list[Path]]]] = defaultdict(dict)
     for number, drawings in enumerate(sets):
         for drawing in drawings:
-            for key, fit in _keys(drawing, lexicon):
+            for key, fit in _keys(drawing, english):
                 found[key].setdefault(fit, defaultdict(list))[number].append(drawing.path)
     chosen = []
     for key, fits in sorted(found.items()):
@@ -158,64 +164,82 @@ def choose_pictures(sets: Iterable[Iterable[Drawing]], lexicon: Lexicon) -> list
     return chosen
 
 
-def _keys(drawing: Drawing, lexicon: Lexicon) -> Iterator[tuple[str, Fit]]:
+def _keys(drawing: Drawing, english: EnglishWords) -> Iterator[tuple[str, Fit]]:
     words = drawing.label.split()
     if len(words) > 1 and words[0] == "to":
-        yield from _verb_keys(words[1:], lexicon)
+        yield from _verb_keys(words[1:], english)
     elif words:
-        yield from _noun_keys(words, lexicon)
+        yield from _noun_keys(words, english)
     for tag in drawing.tags:
         if not _ONE_WORD.fullmatch(tag) or tag in STOP_WORDS:
             continue
-        if key := tag if lexicon.uses(tag, "a") else lexicon.lemma(tag, "n"):
+        if key := tag if english.uses(tag, "a") else english.lemma(tag, "n"):
             yield key, Fit.TAG
         # The tag "bear" on a picture that is labelled so is the animal.
-        if lexicon.is_mostly(tag, "v", by=2) and tag not in words:
+        if english.is_mostly(tag, "v", by=2) and tag not in words:
             yield f"to {tag}", Fit.TAG
-        elif verb := _verb_of_participle(tag, lexicon):
+        elif verb := _verb_of_participle(tag, english):
             yield f"to {verb}", Fit.TAG
 
 
-def _verb_keys(words: list[str], lexicon: Lexicon) -> Iterator[tuple[str, Fit]]:
+def _verb_keys(words: list[str], english: EnglishWords) -> Iterator[tuple[str, Fit]]:
     if len(words) == 2 and words[1] in ("male", "female", "someone"):
         words = words[:1]
     # Mulberry files some verbs under their object: "gravy pour".
-    if len(words) == 2 and not lexicon.uses(words[0], "v") and lexicon.uses(words[1], "v"):
+    if len(words) == 2 and not english.uses(words[0], "v") and english.uses(words[1], "v"):
         words = words[::-1]
     verb, *rest = words
     if not rest:
         yield f"to {verb}", Fit.LABEL
-    elif lexicon.uses(verb, "v"):
+    elif english.uses(verb, "v"):
         yield f"to {verb}", Fit.PART_OF_LABEL
         if rest[0] in _PARTICLES:
             yield f"to {verb} {rest[0]}", Fit.PART_OF_LABEL if rest[1:] else Fit.LABEL
-        elif len(rest) == 1 and (noun := lexicon.lemma(rest[0], "n")):
+        elif len(rest) == 1 and (noun := english.lemma(rest[0], "n")):
             yield f"to {verb} {noun}", Fit.LABEL
 
 
-def _noun_keys(words: list[str], lexicon: Lexicon) -> Iterator[tuple[str, Fit]]:
+def _noun_keys(words: list[str], english: EnglishWords) -> Iterator[tuple[str, Fit]]:
     if len(words) == 1 and _ONE_WORD.fullmatch(words[0]):
-        is_plural = lexicon.lemma(words[0], "n") not in ("", words[0])
-        if not is_plural or any(lexicon.uses(words[0], pos) for pos in "na"):
+        is_plural = english.lemma(words[0], "n") not in ("", words[0])
+        if not is_plural or any(english.uses(words[0], pos) for pos in "na"):
             yield words[0], Fit.LABEL
     *modifiers, head = [words[0], *takewhile(lambda word: word not in _LINKS, words[1:])]
     # In "woman raising hand", the picture is of the raising.
-    verbs = [_verb_of_participle(word, lexicon) for word in (*modifiers, head)]
+    verbs = [_verb_of_participle(word, english) for word in (*modifiers, head)]
     is_whole = len(words) == 2 and words[0] in ("person", "man", "woman")
     fit = Fit.LABEL if is_whole else Fit.PART_OF_LABEL
     yield from ((f"to {verb}", fit) for verb in verbs if verb)
-    if any(verbs[1:]) or not (noun := lexicon.lemma(head, "n")):
+    if any(verbs[1:]) or not (noun := english.lemma(head, "n")):
         return
     yield noun, Fit.PART_OF_LABEL
-    adjectives = [word for word in modifiers if lexicon.is_mostly(word, "a")]
+    adjectives = [word for word in modifiers if english.is_mostly(word, "a")]
     yield from ((adjective, Fit.PART_OF_LABEL) for adjective in adjectives)
-    if len(words) == 2 and adjectives and not lexicon.is_mostly(head, "a"):
+    if len(words) == 2 and adjectives and not english.is_mostly(head, "a"):
         yield f"{adjectives[0]} {noun}", Fit.LABEL
 
 
-def _verb_of_participle(word: str, lexicon: Lexicon) -> str:
+def _verb_of_participle(word: str, english: EnglishWords) -> str:
     """The verb of "running", but not of "building", which is more often a thing."""
-    verb = lexicon.lemma(word, "v") if word.endswith("ing") else ""
-    senses = lexicon.wordnet.synsets(word, "n")[:1] if lexicon.uses(word, "n") else []
+    verb = english.lemma(word, "v") if word.endswith("ing") else ""
+    senses = english.wordnet.synsets(word, "n")[:1] if english.uses(word, "n") else []
     is_thing = any(re.search("artifact|time|food|animal", sense.lexname()) for sense in senses)
     return "" if is_thing or verb == word else verb
+
+
+def picture_sets(
+    mulberry: Path = typer.Option(..., help="Mulberry Symbols, as a folder or an archive."),
+    art4apps: Path = typer.Option(..., help="Art4Apps, likewise."),
+    openmoji: Path = typer.Option(..., help="The package openmoji, likewise."),
+    openclipart: Path = typer.Option(..., help="The folder png of openclipart-png."),
+    nltk_data: Path | None = typer.Option(None, help="A folder with NLTK's WordNet."),
+    output: Path = OUTPUT_OPTION,
+    weights: str = WEIGHTS_OPTION,
+) -> None:
+    """Make the shipped picture table from the four open sets."""
+    sources = [mulberry, art4apps, openmoji, openclipart]
+    check_output(output, [*sources, Path(weights)])
+    with ExitStack() as stack:
+        opened = [stack.enter_context(opened_folder(source)) for source in sources]
+        found = read_picture_sets(open_princeton(nltk_data), *opened)
+        write_pictures(found, output, weights, LeftOut("Pictures or rows"))
