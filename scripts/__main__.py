@@ -1,27 +1,6 @@
-"""The steps that project.yml runs beside spaCy's commands and `spacy-metaphor`'s."""
+from spacy_metaphor.cli.running import run
 
-from spacy_metaphor.cli.running import make_app, run
-
-from . import convert_gold, distil, pair_models, parser_treebank, picture_sets, thesis_tables
-from .results.command import write_results
-
-app = make_app("The steps of the spaCy project. Run them from the repository's root.")
-app.command()(convert_gold.convert)
-app.command()(parser_treebank.convert_treebank)
-app.command()(distil.sample_text)
-app.command()(distil.label)
-app.command()(distil.shrink)
-app.command()(picture_sets.picture_sets)
-app.command()(pair_models.pair_sets)
-app.command()(pair_models.fit_pairs)
-app.command()(pair_models.ablate)
-app.command("thesis-tables")(thesis_tables.print_thesis_tables)
-app.command("results-page")(write_results)
-
-
-def main() -> None:
-    run(app, "python -m scripts")
-
+from .steps import app
 
 if __name__ == "__main__":
-    main()
+    run(app, "python -m scripts")

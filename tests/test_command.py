@@ -7,7 +7,7 @@ import pytest
 import typer.main
 from weasel.util import load_project_config
 
-import scripts.__main__
+from scripts import steps
 from spacy_metaphor import __version__, cli
 
 STEPS = {
@@ -30,7 +30,7 @@ def test_help_puts_a_linguists_commands_first(run_cli, capsys):
 
 @pytest.mark.parametrize("step", STEPS)
 def test_every_step_of_the_project_names_real_commands_and_options(step):
-    apps = {"spacy_metaphor": cli.app, "scripts": scripts.__main__.app}
+    apps = {"spacy_metaphor": cli.app, "scripts": steps.app}
     for line in STEPS[step]:
         python, flag, module, *args = shlex.split(line)
         assert (python, flag) == ("python", "-m") and module in (*apps, "spacy")
