@@ -13,7 +13,7 @@ import numpy as np
 from spacy.tokens import Doc, Span, Token
 
 from .errors import MetaphorError
-from .explain.inventory import family_of
+from .meanings.inventory import family_of
 
 SCORE = "metaphoricity"
 FLAG = "is_metaphor"

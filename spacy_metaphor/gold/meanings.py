@@ -8,9 +8,9 @@ from spacy.tokens import Doc
 
 from .. import attributes
 from ..errors import MetaphorError
-from ..explain import heads
-from ..explain.inventory import SOURCES, TARGETS
-from ..explain.senses import Senses
+from ..meanings import heads
+from ..meanings.inventory import SOURCES, TARGETS
+from ..meanings.senses import Senses
 from ..text.alignment import align
 from ..text.words import Words
 

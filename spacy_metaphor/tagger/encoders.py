@@ -10,8 +10,8 @@ from transformers import AutoConfig, AutoModel
 
 from ..encoder.graph import HEAD, read_weights
 from ..encoder.pretrained import load_pretrained
-from ..explain.heads import HEADS_FILE, Heads
-from ..explain.senses import SENSES_FILE
+from ..meanings.heads import HEADS_FILE, Heads
+from ..meanings.senses import SENSES_FILE
 from ..storage.model_folder import ModelFolder, is_model_folder
 from .decisions import CONTENT, METAPHOR
 from .runtime import GRAPH_FILE, TOKENIZER_FILE, score_offset

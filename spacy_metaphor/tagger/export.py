@@ -10,9 +10,9 @@ from ..encoder.graph import HEAD, write_graph
 from ..encoder.pretrained import first_position
 from ..encoder.windows import WINDOW_PIECES
 from ..errors import MetaphorError
-from ..explain.heads import HEADS_FILE
-from ..explain.senses import SENSES_FILE
 from ..gold.labels import word_targets
+from ..meanings.heads import HEADS_FILE
+from ..meanings.senses import SENSES_FILE
 from ..storage.model_folder import ModelFolder
 from ..text.words import find_words
 from .decisions import CONTENT, METAPHOR

@@ -6,8 +6,8 @@ import numpy as np
 import torch
 from torch.nn import functional
 
-from ..explain import heads
-from ..explain.heads import Heads
+from ..meanings import heads
+from ..meanings.heads import Heads
 
 # Heads must move faster than the encoder, and Adam moves all stored weights alike.
 GAIN = 4.0

@@ -9,7 +9,7 @@ from spacy.tokens import Doc
 from ..annotator import Pending, Request
 from ..encoder.engine import LazyEngine
 from ..errors import MetaphorError
-from ..explain.heads import HEADS_FILE
+from ..meanings.heads import HEADS_FILE
 from ..storage.model_folder import META_FILE, REMEDY, ModelFolder
 from ..text.words import Words, find_words
 from .decisions import METAPHOR, sigmoid, split_by_doc, token_scores

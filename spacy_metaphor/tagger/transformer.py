@@ -21,11 +21,11 @@ from transformers import PreTrainedTokenizerFast
 
 from ..encoder.windows import WindowMaker, Windows
 from ..errors import MetaphorError
-from ..explain.heads import Heads
-from ..explain.senses import Senses
 from ..gold.labels import word_targets
 from ..gold.meanings import meaning_targets
 from ..languages import shipped_model
+from ..meanings.heads import Heads
+from ..meanings.senses import Senses
 from ..text.words import Words, find_words
 from .decisions import sigmoid
 from .encoders import load_start
@@ -124,7 +124,11 @@ class TransformerTagger(Model):
         encoder = self.pretrained.transformer
         if self._adam is None or self._adam[0] is not optimizer:
             betas = optimizer.b1, optimizer.b2
-            options = {"betas": betas, "eps": optimizer.eps, "weight_decay": optimizer.L2}
+            options: dict[str, Any] = {
+                "betas": betas,
+                "eps": optimizer.eps,
+                "weight_decay": optimizer.L2,
+            }
             self._adam = optimizer, torch.optim.AdamW(encoder.parameters(), fused=True, **options)
         adam = self._adam[1]
         adam.param_groups[0]["lr"] = optimizer.learn_rate

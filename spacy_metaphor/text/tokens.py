@@ -4,7 +4,7 @@ import re
 import unicodedata
 from functools import lru_cache
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from spacy.tokens import Doc
 
@@ -46,7 +46,8 @@ def token_texts(doc: Doc) -> tuple[list[str], list[int]]:
     if not len(doc):
         return [], []
     orths, spaces = doc.to_array(["ORTH", "SPACY"]).T.tolist()
-    texts = list(map(doc.vocab.strings.__getitem__, orths))
+    strings: Any = doc.vocab.strings
+    texts = [strings[orth] for orth in orths]
     if may_hold_markup("".join(texts)):
         shown = hide_markup(
             "".join(t + " " * space for t, space in zip(texts, spaces, strict=True))

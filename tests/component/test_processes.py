@@ -52,10 +52,10 @@ def test_pipe_reads_no_further_than_its_batch(nlp):
 def test_an_error_handler_skips_only_the_bad_batch(monkeypatch):
     from spacy_metaphor.tagger import runtime
 
-    def find_words(doc, real=runtime.find_words):
+    def find_words(doc, rule, real=runtime.find_words):
         if doc.text == "bad":
             raise RuntimeError
-        return real(doc)
+        return real(doc, rule)
 
     monkeypatch.setattr(runtime, "find_words", find_words)
     nlp = spacy.blank("en")

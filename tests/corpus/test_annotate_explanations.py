@@ -126,7 +126,15 @@ def test_conllu_holds_them_and_a_plain_run_clears_them(write, tmp_path):
 
 def test_a_plain_run_has_no_trace_of_them(write):
     [record] = read_records([write(".jsonl")])
-    assert list(record["model"]) == ["name", "version", "method", "threshold", "scope"]
+    assert list(record["model"]) == [
+        "name",
+        "version",
+        "method",
+        "threshold",
+        "scope",
+        "package",
+        "sentences",
+    ]
     assert list(record["metaphors"][0]) == ["start", "end", "word", "score", "lemma", "pos"]
     assert list(rows(write(".csv"))[0]) == [*COLUMNS, "file"]
 
