@@ -1,31 +1,34 @@
-"""What a report makes of explained metaphors: their domains, and the freshest of them."""
+"""What a report makes of explained metaphors: mappings, the freshest uses, and clusters."""
 
-import heapq
-import unicodedata
 from collections import Counter
-from collections.abc import Sequence
-from difflib import get_close_matches
-from typing import Literal, NamedTuple
+from typing import Any, NamedTuple
 
-from ..corpus.records import Metaphor, Record
-from ..corpus.writers.concordance import context
-from ..errors import MetaphorError
-from .counts import NO_VALUE, CountedDocument, per_1000
+import numpy as np
+
+from ..corpus.records import VIVID
+from .concordance import describe_lines
+from .index.documents import NO_VALUE, Groups
+from .index.reading import ROLES
+from .lines import Status
+from .rates import per_1000
+from .selection import Selection
 
 MOST_FRESHEST = 200
-_NEAR_DOMAINS = 5
-_COMMON_DOMAINS = 30
-
-Side = Literal["source", "target"]
+_EXAMPLE_WORDS = 6
 
 
 class Mapped(NamedTuple):
     group: str
     source: str
     target: str
+    # An expression of several metaphorical words is one use.
     uses: int
     documents: int
     per_1000_words: float
+    source_family: str
+    target_family: str
+    metaphors: int
+    checked: int
 
 
 class Fresh(NamedTuple):
@@ -45,103 +48,148 @@ class Fresh(NamedTuple):
     end: int
 
 
-def has_domains(record: Record) -> bool:
-    return "source" in record["model"].get("details", ())
+class Cluster(NamedTuple):
+    group: str
+    source: str
+    expressions: int
+    words: str
+    passage: str
+    doc_id: str
+    start: int
+    end: int
 
 
-def words_with_domains(
-    records: Sequence[Record], documents: Sequence[CountedDocument]
-) -> Counter[str]:
+def words_with_domains(selection: Selection, groups: Groups) -> np.ndarray:
     """By group. A document that was not explained would only dilute the domains' rates."""
-    words: Counter[str] = Counter()
-    for record, document in zip(records, documents, strict=True):
-        if has_domains(record):
-            words[document.group] += document.words
-    return words
+    documents = selection.study.index.documents
+    return groups.sum(documents.words * documents.has_domains)
 
 
-def mappings(records: Sequence[Record], documents: Sequence[CountedDocument]) -> list[Mapped]:
-    """Each group's pairs of source and target, the commonest first. One side may be unknown."""
-    uses: Counter[tuple[str, str, str]] = Counter()
-    spread: Counter[tuple[str, str, str]] = Counter()
-    for record, document in zip(records, documents, strict=True):
-        keys = [
-            (document.group, found.get("source") or NO_VALUE, found.get("target") or NO_VALUE)
-            for found in record["metaphors"]
-            if found.get("source") or found.get("target")
-        ]
-        if has_domains(record):
-            uses.update(keys)
-            spread.update(set(keys))
-    words = words_with_domains(records, documents)
-    rows = [
-        Mapped(*key, count, spread[key], per_1000(count / words[key[0]]))
-        for key, count in uses.items()
-    ]
-    return sorted(rows, key=lambda row: (row.group, -row.uses, row.source, row.target))
+class Mappings:
+    """Parallel columns, a row for each group's pair of source and target. One may be unknown."""
 
-
-def freshest(records: Sequence[Record], documents: Sequence[CountedDocument]) -> list[Fresh]:
-    """A group's metaphor is listed once, at its freshest, so that no word fills the list."""
-    best: dict[tuple[str, str], tuple[float, Record, Metaphor]] = {}
-    for record, document in zip(records, documents, strict=True):
-        for found, metaphor in zip(record["metaphors"], document.metaphors, strict=True):
-            key, novelty = (document.group, metaphor), found.get("novelty")
-            if novelty is not None and (key not in best or novelty > best[key][0]):
-                best[key] = novelty, record, found
-    top = heapq.nlargest(MOST_FRESHEST, best, key=lambda key: best[key][0])
-    return [_fresh_row(group, metaphor, *best[group, metaphor]) for group, metaphor in top]
-
-
-def _fresh_row(group: str, metaphor: str, novelty: float, record: Record, found: Metaphor) -> Fresh:
-    left, right = context(record["text"], found["start"], found["end"])
-    return Fresh(
-        *(group, metaphor, novelty, left, found["word"], right),
-        *(found.get("paraphrase"), found.get("source"), found.get("target"), found.get("argument")),
-        *(found["score"], record["doc_id"], found["start"], found["end"]),
-    )
-
-
-def keep_domains(
-    records: Sequence[Record], sources: Sequence[str], targets: Sequence[str]
-) -> dict[str, list[str]]:
-    """Drop the metaphors of other domains. Gives the chosen ones as the results spell them."""
-    wanted: dict[Side, Sequence[str]] = {"source": sources, "target": targets}
-    chosen = {side: _find_domains(records, side, names) for side, names in wanted.items() if names}
-    for side, names in chosen.items():
-        for record in records:
-            record["metaphors"] = [
-                found for found in record["metaphors"] if found.get(side) in names
-            ]
-    return {str(side): names for side, names in chosen.items()}
-
-
-def _find_domains(records: Sequence[Record], side: Side, names: Sequence[str]) -> list[str]:
-    if unexplained := next((record for record in records if not has_domains(record)), None):
-        raise MetaphorError(
-            f"The result for {unexplained['doc_id']} has no domains to choose from. "
-            "Run `spacy-metaphor annotate` again with --explain."
+    def __init__(self, selection: Selection, groups: Groups) -> None:
+        self._selection, self._groups = selection, groups
+        study, heads, rows = selection.study, selection.heads, selection.rows
+        lines, documents = study.lines, study.index.documents
+        width = len(lines.domain_names.spelled)
+        pairs = lines.domain["source"][heads].astype(int) * width + lines.domain["target"][heads]
+        document = lines.document[heads]
+        is_counted = (pairs > 0) & documents.has_domains[document]
+        sizes = np.bincount(study.expressions[rows])[study.expressions[heads]][is_counted]
+        is_checked = (lines.status[heads] != Status.UNCHECKED)[is_counted]
+        pairs, document = pairs[is_counted], document[is_counted]
+        cells, which = np.unique(groups.codes[document] * width**2 + pairs, return_inverse=True)
+        self.group, self.source, self.target = (
+            cells // width**2,
+            *np.divmod(cells % width**2, width),
         )
-    uses = Counter(found.get(side) for record in records for found in record["metaphors"])
-    known = {_fold(domain): domain for domain, _ in uses.most_common() if domain}
-    for name in names:
-        if _fold(name) not in known:
-            raise MetaphorError(
-                f"No metaphor in these results has the {side} {name!r}. "
-                f"{_suggest(_fold(name), known, side)}"
+        self.uses = np.bincount(which)
+        self.metaphors, self.checked = (
+            np.bincount(which, values).astype(int) for values in (sizes, is_checked)
+        )
+        in_documents = np.sort(which * len(documents) + document)
+        is_new = np.diff(in_documents, prepend=-1) != 0
+        self.documents = np.bincount(in_documents[is_new] // len(documents))
+
+    def table(self) -> list[Mapped]:
+        """Each group's commonest first."""
+        study = self._selection.study
+        names = [name or NO_VALUE for name in study.lines.domain_names.spelled]
+        words = words_with_domains(self._selection, self._groups).tolist()
+        columns = self.group, self.source, self.target, self.uses, self.documents
+        rows = [
+            Mapped(
+                *(self._groups.names[group], names[source], names[target], uses, documents),
+                per_1000(uses / words[group]),
+                study.domains.family("source", names[source]),
+                study.domains.family("target", names[target]),
+                *rest,
             )
-    return list(dict.fromkeys(known[_fold(name)] for name in names))
+            for group, source, target, uses, documents, *rest in zip(
+                *(column.tolist() for column in (*columns, self.metaphors, self.checked)),
+                strict=True,
+            )
+        ]
+        return sorted(rows, key=lambda row: (row.group, -row.uses, row.source, row.target))
 
 
-def _suggest(name: str, known: dict[str, str], side: Side) -> str:
-    if not known:
-        return f"None has a {side}, so leave out --{side}."
-    near = get_close_matches(name, known, _NEAR_DOMAINS)
-    near += [domain for domain in known if name in domain and domain not in near]
-    nearest = ", ".join(known[domain] for domain in near[:_NEAR_DOMAINS])
-    common = ", ".join(list(known.values())[:_COMMON_DOMAINS])
-    return f"{nearest and f'Near it: {nearest}. '}The commonest: {common}."
+def leading_mappings(selection: Selection, most: int) -> tuple[list[dict[str, Any]], int]:
+    """The pairs of families with the most vivid uses, with their words, and how many there are."""
+    lines, heads = selection.study.lines, selection.heads
+    names = lines.domain_names.spelled
+    heads = heads[(lines.family["source"][heads] > 0) & (lines.family["target"][heads] > 0)]
+    pairs = lines.family["source"][heads].astype(int) * len(names) + lines.family["target"][heads]
+    is_vivid = lines.flags.novelty[heads] >= VIVID
+    uses, vivid = np.bincount(pairs), np.bincount(pairs, is_vivid)
+    leading = []
+    for pair in np.lexsort((-uses, -vivid))[: min(most, np.count_nonzero(uses))]:
+        own = pairs == pair
+        # Vivid words first, and among those, the commonest.
+        weights = np.bincount(lines.key[heads[own]], 1 + is_vivid[own] * uses[pair])
+        keys = np.argsort(-weights, kind="stable")[: min(_EXAMPLE_WORDS, np.count_nonzero(weights))]
+        leading.append(
+            {role: names[code] for role, code in zip(ROLES, divmod(pair, len(names)), strict=True)}
+            | {"uses": int(uses[pair]), "vivid": int(vivid[pair])}
+            | {"words": [lines.keys.spelled[key] for key in keys]}
+        )
+    return leading, int(np.count_nonzero(uses))
 
 
-def _fold(name: str) -> str:
-    return " ".join(unicodedata.normalize("NFC", name).casefold().split())
+def freshest_rows(selection: Selection, groups: Groups) -> np.ndarray:
+    """A group's metaphor is listed once, at its freshest, so that no word fills the list."""
+    lines = selection.study.lines
+    rows = selection.rows[~np.isnan(lines.flags.novelty[selection.rows])]
+    # Sorting the top twentieth is mostly enough.
+    for share in (0.95, 0.0) if len(rows) else ():
+        novelty = lines.flags.novelty[rows]
+        top = rows[novelty >= np.quantile(novelty, share)]
+        top = top[np.argsort(-lines.flags.novelty[top], kind="stable")]
+        kinds = groups.codes[lines.document[top]] * len(lines.keys.spelled) + lines.key[top]
+        firsts = np.sort(np.unique(kinds, return_index=True)[1])
+        if len(firsts) >= MOST_FRESHEST or not share:
+            return top[firsts[:MOST_FRESHEST]]
+    return rows
+
+
+def freshest(selection: Selection, groups: Groups) -> list[Fresh]:
+    described = describe_lines(selection.study, freshest_rows(selection, groups))
+    return [
+        Fresh(
+            groups.names[groups.codes[line["document"]]],
+            line["key"],
+            *(line[name] for name in Fresh._fields[2:]),
+        )
+        for line in described
+    ]
+
+
+def cluster_rows(selection: Selection, most: int | None = None) -> tuple[list[np.ndarray], int]:
+    """The lines of each cluster that holds a selected one, most vivid first, and their number."""
+    study = selection.study
+    rows = np.flatnonzero(study.clusters)
+    numbers = study.clusters[rows]
+    weights = np.bincount(numbers, np.nan_to_num(study.lines.flags.novelty[rows], nan=VIVID) ** 2)
+    held = np.flatnonzero(np.bincount(study.clusters[selection.rows])[1:]) + 1
+    ranked = held[np.argsort(-weights[held], kind="stable")][:most]
+    rows = rows[np.argsort(numbers, kind="stable")]
+    ends = np.cumsum(np.bincount(numbers))
+    return [rows[ends[number - 1] : ends[number]] for number in ranked], len(held)
+
+
+def describe_cluster(selection: Selection, groups: Groups, rows: np.ndarray) -> Cluster:
+    index, lines = selection.study.index, selection.study.lines
+    document = lines.document[rows[0]]
+    start, end = int(lines.flags.start[rows[0]]), int(lines.flags.end[rows[-1]])
+    offset = int(index.documents.starts[document])
+    family = Counter(lines.family["source"][rows].tolist()).most_common(1)[0][0]
+    return Cluster(
+        group=groups.names[groups.codes[document]],
+        source=lines.domain_names.spelled[family],
+        expressions=len(set(selection.study.expressions[rows].tolist())),
+        words=", ".join(index.strings.spelled[word] for word in lines.flags.word[rows]),
+        passage=" ".join(index.text.slice(start, end).split()),
+        doc_id=index.documents.ids[document],
+        start=start - offset,
+        end=end - offset,
+    )

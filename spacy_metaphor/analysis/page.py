@@ -1,85 +1,113 @@
 """The report as one HTML page that needs no other file and no network."""
 
-import random
-from itertools import groupby, islice
-from operator import attrgetter
+from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
 
 from .. import __version__
-from ..corpus.writers.concordance import context, detail_cells
+from ..corpus.writers.concordance import CONTEXT_CHARACTERS
 from ..storage.files import written_whole
-from .counts import NO_VALUE, rate_digits
-from .explanations import has_domains, words_with_domains
-from .report import Report
-from .statistics import FEWEST_UNITS, RESAMPLES
+from .concordance import PASSAGE_CHARACTERS, line_columns, table_columns
+from .index.columns import rank
+from .methods import CITATION
+from .view import Data, make_view
 
-_COMMONEST_SHOWN = 60
-_DISTINCTIVE_SHOWN = 10
+if TYPE_CHECKING:
+    from jinja2 import Environment
+
+    from .report import Report
+
 # About a million words' worth. Many more would make the page slow to open.
 MOST_LINES = 150_000
-_CONTEXT_CHARACTERS = 60
+_MOST_GROUPS = 20_000
+# Beyond this much text, passages are cut shorter.
+_MOST_CHARACTERS = 12_000_000
 
 
-def write_page(report: Report, path: Path) -> None:
-    from jinja2 import Environment, PackageLoader
+@cache
+def templates(*packages: str) -> "Environment":
+    """The report's templates, and those of other packages that build on them."""
+    from jinja2 import ChoiceLoader, Environment, PackageLoader
+    from markupsafe import Markup
 
-    templates = Environment(loader=PackageLoader("spacy_metaphor.analysis"), autoescape=True)
-    templates.filters["number"] = "{:,}".format
-    templates.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
-    page = templates.get_template("report.html").render(
-        title=f"Metaphors by {' and '.join(report.by)}" if report.by else "Metaphors",
-        report=report,
-        total=report.total,
-        grouped=len(report.rates) > 1,
-        selection=report.describe_selection(),
-        unexplained=sum(not has_domains(record) for record in report.records),
-        data=_page_data(report),
-        resamples=RESAMPLES,
-        fewest_documents=FEWEST_UNITS,
-        version=__version__,
-    )
-    with written_whole(path) as draft:
-        draft.write_text(page, "utf-8")
+    loader = ChoiceLoader([PackageLoader(name) for name in (*packages, "spacy_metaphor.analysis")])
+    environment = Environment(loader=loader, autoescape=True)
+    environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
+    environment.globals |= {
+        "version": __version__,
+        "citation": CITATION,
+        # Scripts and styles go in as they are, since a script may hold what Jinja would act on.
+        "inline": lambda name: Markup(loader.get_source(environment, name)[0]),
+    }
+    return environment
 
 
-def _page_data(report: Report) -> dict[str, Any]:
+def write_template(name: str, path: Path, /, **values: Any) -> None:
+    with written_whole(path) as draft, draft.open("w", encoding="utf-8") as file:
+        file.writelines(templates().get_template(name).generate(**values))
+
+
+def write_page(report: "Report", path: Path) -> None:
+    view = make_view(report, _MOST_GROUPS)
+    write_template("report.html", path, view=view, store=_store(report, view))
+
+
+def _store(report: "Report", view: Data) -> Data:
+    """What the app asks its server for: the lines, their documents, and the text round them."""
+    study, rows = report.study, report.selection.rows
+    documents, flags = study.index.documents, study.lines.flags
+    if len(rows) > MOST_LINES:
+        rows = np.sort(np.random.default_rng(report.seed).choice(rows, MOST_LINES, replace=False))
+    featured = [*view["freshest"], *(line for c in view.get("clusters", ()) for line in c["lines"])]
+    starts = [documents.starts[line["document"]] + line["start"] for line in featured]
+    quoted = np.union1d(rows, rank(flags.start, starts))
+    shown = np.unique(study.lines.document[quoted]).tolist()
+    periods = report.trend and report.trend.periods.groups
     return {
-        "overall": report.total.per_1000_words,
-        "rates": [rate._asdict() for rate in report.rates],
-        "commonest": [row._asdict() for row in report.commonest[:_COMMONEST_SHOWN]],
-        "distinctive": [
-            row._asdict()
-            for _, rows in groupby(report.distinctive, attrgetter("group"))
-            for row in islice(rows, _DISTINCTIVE_SHOWN)
-        ],
-        "documents": [
-            [record["doc_id"], document.group]
-            for record, document in zip(report.records, report.documents, strict=True)
-        ],
-        "digits": rate_digits(report.total),
-        "details": report.details,
-        "lines": _lines(report),
-        "none": NO_VALUE,
-        "domains": report.domains,
-        "domain_words": list(words_with_domains(report.records, report.documents).items()),
-        "freshest": [row._asdict() for row in report.freshest or ()],
+        "lines": {name: _packed(values) for name, values in line_columns(study, rows).items()},
+        "columns": table_columns(study, for_editing=True),
+        "context": CONTEXT_CHARACTERS,
+        "reach": PASSAGE_CHARACTERS,
+        "documents": {
+            number: {
+                "doc_id": documents.ids[number],
+                "meta": documents.meta(number),
+                "length": int(documents.ends[number] - documents.starts[number]),
+                "group": report.groups.names[report.groups.codes[number]],
+                "period": periods and [*periods.names, None][periods.codes[number]],
+            }
+            for number in shown
+        },
+        "excerpts": _excerpts(report, quoted),
     }
 
 
-def _lines(report: Report) -> list[list[Any]]:
-    places = [
-        (source, index)
-        for source, document in enumerate(report.documents)
-        for index in range(len(document.metaphors))
+def _packed(values: Sequence[Any]) -> Data:
+    """Strings repeat, so each is given once."""
+    if not any(isinstance(value, str) for value in values):
+        return {"values": values}
+    codes = {name: code for code, name in enumerate(dict.fromkeys(values))}
+    return {"names": list(codes), "values": [codes[value] for value in values]}
+
+
+def _excerpts(report: "Report", rows: np.ndarray) -> list[tuple[int, int, str]]:
+    """Each with its document and its offset there. Passages that overlap are one excerpt."""
+    index, lines = report.study.index, report.study.lines
+    if not len(rows):
+        return []
+    reach = PASSAGE_CHARACTERS
+    if index.text.length > _MOST_CHARACTERS:
+        reach = int(np.clip(_MOST_CHARACTERS // (2 * len(rows)), CONTEXT_CHARACTERS + 1, reach))
+    document = lines.document[rows]
+    offsets = index.documents.starts[document]
+    starts = np.maximum(lines.flags.start[rows] - reach, offsets)
+    ends = np.minimum(lines.flags.end[rows] + reach, index.documents.ends[document])
+    firsts = np.flatnonzero(starts > np.append(-1, ends[:-1]))
+    columns = document[firsts], offsets[firsts], starts[firsts], np.maximum.reduceat(ends, firsts)
+    return [
+        (number, start - offset, index.text.slice(start, end))
+        for number, offset, start, end in zip(*(c.tolist() for c in columns), strict=True)
     ]
-    if len(places) > MOST_LINES:
-        places = sorted(random.Random(report.seed).sample(places, MOST_LINES))
-    lines = []
-    for source, index in places:
-        record, metaphor = report.records[source], report.documents[source].metaphors[index]
-        found = record["metaphors"][index]
-        left, right = context(record["text"], found["start"], found["end"], _CONTEXT_CHARACTERS)
-        line = [source, left, found["word"], right, round(found["score"], 2), metaphor]
-        lines.append([*line, *detail_cells(found, report.details)])
-    return lines

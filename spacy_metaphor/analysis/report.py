@@ -1,82 +1,146 @@
-"""A corpus's results, counted by group."""
+"""A study's figures for one selection. Each is worked out when it is first asked for."""
 
-import unicodedata
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from ..corpus.records import Record, detail_names, read_records
-from ..corpus.writers.concordance import concordance_header, concordance_rows
+import numpy as np
+
 from ..errors import MetaphorError, needs_extra
-from ..storage.grids import column_name
-from ..storage.spreadsheets import Cell, write_table
-from . import counts, explanations
-from .counts import NO_VALUE, Common, CountedDocument, Distinctive, Rate
+from ..storage.files import find_files, refuse_to_overwrite
+from . import explanations, tables
+from .corrections.sheets import read_corrections
+from .counts import Common, Distinctive, Usage
 from .explanations import Fresh, Mapped
-from .settings import check_same_setting, describe_setting
+from .index.documents import Groups
+from .index.reading import read_index
+from .methods import write_methods
+from .page import write_page
+from .rates import Rate, Tally, rates
+from .review.estimates import ErrorRates
+from .review.findings import read_findings
+from .selection import Filters, Selection, as_list
+from .settings import are_mixed
+from .study import Study
+from .trend import Trend
 
-TABLE_NAMES = ("rates", "commonest", "distinctive", "concordance", "domains", "freshest")
-_WHOLE_CORPUS = "All"
-_DOC_ID = "doc_id"
-
-Table = tuple[Sequence[str], Iterable[Sequence[Cell]]]
+Names = str | Sequence[str]
+Location = str | Path
 
 
-@dataclass
 class Report:
-    by: list[str]
-    seed: int
-    settings: list[str]
-    uses_lemmas: bool
-    total: Rate
-    rates: list[Rate]
-    commonest: list[Common]
-    distinctive: list[Distinctive]
-    # None where the results have no domains, or no novelty.
-    domains: list[Mapped] | None
-    freshest: list[Fresh] | None
-    details: list[str]
-    # The domains that the counts are narrowed to, under "source" and "target".
-    chosen_domains: dict[str, list[str]]
-    # Parallel lists. The records are kept for the concordance, without their judged words.
-    records: list[Record]
-    documents: list[CountedDocument]
+    def __init__(
+        self,
+        study: Study,
+        filters: Filters,
+        by: Sequence[str] = (),
+        over: str | None = None,
+        step: str | float | None = None,
+        seed: int = 0,
+    ) -> None:
+        documents = study.index.documents
+        if step not in (None, "") and not over:
+            raise MetaphorError("--step sets the periods of --over. Name the column with --over.")
+        self.study = study
+        self.seed = seed
+        self.details = study.index.details
+        self.uses_lemmas = study.index.uses_lemmas
+        self.settings = sorted({setting.describe() for setting in study.index.settings})
+        self.by = [documents.column(name, "group by") for name in by]
+        self.selection = Selection(study, filters)
+        self.groups = documents.groups(self.by).among(self.selection.documents)
+        self.tally = Tally.of(self.selection)
+        column = over and documents.column(over, "follow over time")
+        self.trend = Trend(self.selection, column, step) if column else None
 
     def describe_selection(self) -> str:
-        """Which metaphors are counted, as in "source WAR and target ECONOMY". Empty for all."""
-        conditions = [f"{side} {' or '.join(names)}" for side, names in self.chosen_domains.items()]
-        limits = {record["model"].get("min_novelty") for record in self.records}
-        if len(limits) > 1:
-            conditions.append("enough novelty, in the documents that were filtered")
-        elif (limit := limits.pop()) is not None:
-            conditions.append(f"a novelty of {limit:g} or more")
-        return " and ".join(conditions)
+        """Which metaphors are counted, as in "with source WAR". Empty for all."""
+        return self.selection.describe()
 
-    def _tables(self) -> dict[str, Table]:
-        columns = _meta_columns(self.records), self.details
-        lines = (row for record in self.records for row in concordance_rows(record, *columns))
-        tables = [
-            (Rate._fields, self.rates),
-            (Common._fields, self.commonest),
-            (Distinctive._fields, self.distinctive),
-            (concordance_header(*columns), lines),
-            (Mapped._fields, self.domains),
-            (Fresh._fields, self.freshest),
-        ]
-        named: Iterable[tuple[str, Any]] = zip(TABLE_NAMES, tables, strict=True)
-        return {name: (header, rows) for name, (header, rows) in named if rows is not None}
+    @cached_property
+    def _reviews(self) -> list[ErrorRates]:
+        return [ErrorRates(self.selection, findings) for findings in self.study.reviews]
 
-    def write_tables(self, folder: str | Path) -> None:
-        """Write each table as a CSV file."""
-        tables = self._tables()
-        for name, (header, rows) in tables.items():
-            write_table(Path(folder) / f"{name}.csv", header, rows)
-        # An earlier report's table would pass for one of this report's.
-        for name, header in (("domains", Mapped._fields), ("freshest", Fresh._fields)):
-            if name not in tables and _has_header(path := Path(folder) / f"{name}.csv", header):
-                path.unlink()
+    @cached_property
+    def errors(self) -> ErrorRates | None:
+        """From the reviewed sample that has the most to say of this selection."""
+        usable = [review for review in self._reviews if not review.obstacle]
+        return max(usable, key=lambda review: len(review.flagged.start), default=None)
+
+    @cached_property
+    def total(self) -> Rate:
+        whole = self.study.index.documents.groups([]).among(self.selection.documents)
+        return self._rates_of(whole, by=[])[0]
+
+    @cached_property
+    def rates(self) -> list[Rate]:
+        return self._rates_of(self.groups, self.by)
+
+    def _rates_of(self, groups: Groups, by: Sequence[str]) -> list[Rate]:
+        estimate = self.errors.estimate(self.tally, groups, by) if self.errors else None
+        return rates(self.tally, groups, estimate)
+
+    @cached_property
+    def _usage(self) -> Usage:
+        return Usage(self.selection, self.tally)
+
+    @cached_property
+    def commonest(self) -> list[Common]:
+        return self._usage.commonest()
+
+    @cached_property
+    def distinctive(self) -> list[Distinctive]:
+        return self._usage.distinctive(self.groups)
+
+    @cached_property
+    def domains(self) -> list[Mapped] | None:
+        """None where the results have no domains."""
+        if "source" not in self.details:
+            return None
+        return explanations.Mappings(self.selection, self.groups).table()
+
+    @cached_property
+    def freshest(self) -> list[Fresh] | None:
+        """None where the results have no novelty."""
+        if "novelty" not in self.details:
+            return None
+        return explanations.freshest(self.selection, self.groups)
+
+    @cached_property
+    def methods(self) -> str:
+        """A paragraph with every version, setting and count."""
+        return write_methods(self)
+
+    @cached_property
+    def notices(self) -> list[str]:
+        """What a reader must know before trusting the figures."""
+        index, topic = self.study.index, self.selection.topic
+        notices = self.study.notices()
+        if are_mixed(index.settings):
+            notices.append(
+                "These results mix languages, models, thresholds or novelty filters. A difference "
+                "between groups may come from that alone."
+            )
+        if 0 < (unexplained := np.sum(~index.documents.has_domains)) < len(index.documents):
+            notices.append(
+                f"Documents annotated without --explain: {unexplained:,}. They are left out of the "
+                "domains."
+            )
+        if topic and topic.absent:
+            notices.append(f"No document mentions {' or '.join(map(repr, topic.absent))}.")
+        if self._reviews and not self.errors:
+            obstacle = self._reviews[-1].obstacle
+            notices.append(f"The reviewed sample cannot correct these rates: {obstacle}.")
+        return notices + list(self.trend.notices() if self.trend else ())
+
+    def write_page(self, path: Location) -> None:
+        """Write one HTML file that needs no other, and no network."""
+        write_page(self, Path(path))
+
+    def write_tables(self, folder: Location) -> None:
+        """Write each table as a CSV file, with the methods paragraph and any corrections."""
+        self.notices.extend(tables.write_tables(self, Path(folder)))
 
     def data_frames(self) -> dict[str, Any]:
         """Each table as a pandas data frame."""
@@ -85,112 +149,86 @@ class Report:
 
         return {
             name: DataFrame(list(rows), columns=header)
-            for name, (header, rows) in self._tables().items()
+            for name, (header, rows) in tables.make_tables(self).items()
         }
 
 
+def open_study(
+    *paths: Location,
+    mixed: bool = False,
+    domains: Location | None = None,
+    corrections: Location | Sequence[Location] = (),
+    review: Location | Sequence[Location] = (),
+) -> Study:
+    """The results, with the user's own files. The arguments are those of `make_report`."""
+    sheets = [Path(path) for path in as_list(corrections)]
+    table = Path(domains) if domains else None
+    # Reading the results may take a while, so a mistyped name is refused first.
+    for path in filter(None, [*sheets, table]):
+        if not path.is_file():
+            raise MetaphorError(f"There is no file {path}.")
+    reviews = [read_findings(Path(path)) for path in as_list(review)]
+    index = read_index([Path(path) for path in paths], mixed)
+    made = [correction for path in sheets for correction in read_corrections(path, index)]
+    return Study(index, made, table, reviews, own_files=list(filter(None, [*sheets, table])))
+
+
 def make_report(
-    *paths: str | Path,
-    by: str | Sequence[str] = (),
+    *paths: Location,
+    by: Names = (),
+    over: str | None = None,
+    step: str | float | None = None,
+    about: Names = (),
+    window: int | None = None,
+    source: Names = (),
+    target: Names = (),
+    min_novelty: float | None = None,
+    pos: Names = (),
+    ignore: Names = (),
+    word: Names = (),
+    search: str | None = None,
+    where: Names = (),
+    domains: Location | None = None,
+    corrections: Location | Sequence[Location] = (),
+    review: Location | Sequence[Location] = (),
     seed: int = 0,
     mixed: bool = False,
-    source: str | Sequence[str] = (),
-    target: str | Sequence[str] = (),
+    output: Location | None = None,
+    tables: Location | None = None,
 ) -> Report:
-    """Count the `.jsonl` results of `annotate`, grouped by one or more of their columns.
+    """Count the `.jsonl` results of `annotate`.
 
-    Results from different languages, models, thresholds or novelty filters are refused unless
-    `mixed` is set. With `source` or `target`, only the metaphors of those domains count.
+    Each argument is the option of `spacy-metaphor report` that has its name, and takes a list
+    where the option may be repeated. The page and the tables are written only if they are named.
     """
-    records, judged = _read(paths, mixed)
-    chosen_domains = explanations.keep_domains(records, _as_list(source), _as_list(target))
-    details = detail_names(record["model"] for record in records)
-    by = _check_columns(_as_list(by), records)
-    # Lemmas from only some of the documents would split one word's count in two.
-    uses_lemmas = all(found["lemma"] for record in records for found in record["metaphors"])
-    documents = [
-        CountedDocument(_group(record, by), record["words"], count, _metaphors(record, uses_lemmas))
-        for record, count in zip(records, judged, strict=True)
-    ]
-    groups: dict[str, list[CountedDocument]] = defaultdict(list)
-    for document in documents:
-        groups[document.group].append(document)
-    return Report(
-        by=by,
-        seed=seed,
-        settings=sorted(set(map(describe_setting, records))),
-        uses_lemmas=uses_lemmas,
-        total=counts.group_rate(_WHOLE_CORPUS, documents, seed),
-        rates=[counts.group_rate(group, groups[group], seed) for group in sorted(groups)],
-        commonest=counts.commonest(documents),
-        distinctive=counts.distinctive(groups),
-        domains=explanations.mappings(records, documents) if "source" in details else None,
-        freshest=explanations.freshest(records, documents) if "novelty" in details else None,
-        details=details,
-        chosen_domains=chosen_domains,
-        records=records,
-        documents=documents,
+    filters = Filters.of(
+        about=about,
+        window=window,
+        source=source,
+        target=target,
+        min_novelty=min_novelty,
+        pos=pos,
+        ignore=ignore,
+        word=word,
+        search=search and search.strip(),
+        where=where,
     )
+    _check_outputs([*paths, *as_list(domains)], output, tables)
+    study = open_study(*paths, mixed=mixed, domains=domains, corrections=corrections, review=review)
+    report = Report(study, filters, as_list(by), over, step, seed)
+    if output:
+        report.write_page(output)
+    if tables:
+        report.write_tables(tables)
+    return report
 
 
-def _as_list(names: str | Sequence[str]) -> Sequence[str]:
-    return [names] if isinstance(names, str) else names
-
-
-def _has_header(path: Path, header: Sequence[str]) -> bool:
-    if not path.is_file():
-        return False
-    with path.open(encoding="utf-8-sig", errors="replace") as file:
-        return file.readline().strip() == ",".join(header)
-
-
-def _read(paths: Sequence[str | Path], mixed: bool) -> tuple[list[Record], list[int]]:
-    """The records that have words, and how many of those were judged."""
-    records: dict[tuple[str, str, str], Record] = {}
-    judged = []
-    for record in read_records(map(Path, paths)):
-        if not record["words"]:
-            continue
-        if not mixed:
-            first = next(iter(records.values()), record)
-            check_same_setting(first, record, "Report them apart, or allow it with --mixed.")
-        identity = record["doc_id"], record["text"], describe_setting(record)
-        if records.setdefault(identity, record) is not record:
-            raise MetaphorError(
-                f"The document {record['doc_id']} is there twice, and would be counted twice. "
-                "Give each result once."
-            )
-        judged.append(len(record["judged"]))
-        record["judged"] = []
-        record.pop("filtered_out", None)
-    if not records:
-        raise MetaphorError(f"There are no words to count in {', '.join(map(str, paths))}.")
-    return list(records.values()), judged
-
-
-def _meta_columns(records: Iterable[Record]) -> list[str]:
-    return list(dict.fromkeys(column for record in records for column in record["meta"]))
-
-
-def _check_columns(by: Sequence[str], records: Sequence[Record]) -> list[str]:
-    columns = {column_name(column): column for column in [*_meta_columns(records), _DOC_ID]}
-    for name in by:
-        if column_name(name) not in columns:
-            raise MetaphorError(
-                f"There is no column {name!r} to group by. The results have: "
-                f"{', '.join(columns.values())}."
-            )
-    return [columns[column_name(name)] for name in by]
-
-
-def _group(record: Record, by: Sequence[str]) -> str:
-    values = record["meta"] | {_DOC_ID: record["doc_id"]}
-    names = [" ".join(values.get(column, "").split()) or NO_VALUE for column in by]
-    return unicodedata.normalize("NFC", " / ".join(names)) or _WHOLE_CORPUS
-
-
-def _metaphors(record: Record, uses_lemmas: bool) -> list[str]:
-    return [
-        unicodedata.normalize("NFC", (uses_lemmas and found["lemma"]) or found["word"]).lower()
-        for found in record["metaphors"]
-    ]
+def _check_outputs(
+    inputs: Sequence[Location], page: Location | None, folder: Location | None
+) -> None:
+    if page and Path(page).suffix.lower() not in (".html", ".htm"):
+        raise MetaphorError(f"The report is a web page. End the name {page} in .html.")
+    files = find_files(map(Path, inputs), "*.jsonl")
+    outputs = [Path(folder) / f"{name}.csv" for name in tables.TABLE_NAMES] if folder else []
+    for path in [*outputs, *map(Path, as_list(page))]:
+        refuse_to_overwrite(files, path)

@@ -1,16 +1,20 @@
-"""`spacy-metaphor review export` and `import`"""
+"""`spacy-metaphor review export`, `import` and `gold`"""
 
 from collections.abc import Iterator
+from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
 import srsly
 import typer
+from spacy.tokens import Doc
 from wasabi import table
 
 from ..errors import MetaphorError
 from ..gold.doc_files import write_docs
 from ..storage.files import written_whole
+from . import report
+from .messages import tell
 
 _SCORES_FILE = "agreement.json"
 
@@ -19,19 +23,42 @@ app = typer.Typer(help="Check a sample of the results.", no_args_is_help=True)
 
 @app.command("export")
 def export_sample(
-    results: list[Path] = typer.Argument(help=".jsonl files from `annotate`, or folders of them."),
+    results: list[Path] = report.RESULTS,
     output: Path = typer.Option(help="A new folder for the sample."),
     sentences: int = typer.Option(100, min=1, help="How many sentences to draw."),
     seed: int = typer.Option(0, help="Another seed draws another sample."),
     blind: bool = typer.Option(False, "--blind", help="Hide the model's answers from annotators."),
+    by: list[str] = typer.Option(
+        [], help="Share the sentences equally among this column's groups."
+    ),
+    about: list[str] = report.ABOUT,
+    window: int | None = report.WINDOW,
+    source: list[str] = report.SOURCE,
+    target: list[str] = report.TARGET,
+    min_novelty: float | None = report.MIN_NOVELTY,
+    pos: list[str] = report.POS,
+    ignore: list[str] = report.IGNORE,
+    word: list[str] = report.WORD,
+    search: str | None = report.SEARCH,
+    where: list[str] = report.WHERE,
+    domains: Path | None = report.DOMAINS,
 ) -> None:
     """Draw random sentences to check in a spreadsheet, Label Studio or INCEpTION."""
+    options = dict(locals())
+    from ..analysis import open_study
+    from ..analysis.review.drawing import draw_from
     from ..analysis.review.folder import check_is_new, write_folder
     from ..analysis.review.sample import draw_sample
+    from ..analysis.selection import Filters, Selection
     from ..corpus.records import read_records
 
     check_is_new(output)
-    sample = draw_sample(read_records(results), sentences, seed)
+    filters = Filters.of(**{field.name: options[field.name] for field in fields(Filters)})
+    if by or filters.given():
+        study = open_study(*results, mixed=True, domains=domains)
+        sample = draw_from(Selection(study, filters), by, sentences, seed)
+    else:
+        sample = draw_sample(read_records(results), sentences, seed)
     write_folder(sample, output, blind=blind)
     flags = [word.flagged for sentence in sample.sentences.values() for word in sentence.words]
     print(
@@ -48,7 +75,7 @@ def import_answers(
         help="Sheets, Label Studio .json or WebAnno .tsv files, or folders of them."
     ),
     output: Path | None = typer.Option(
-        None, help=f"A folder for train.spacy, dev.spacy and {_SCORES_FILE}."
+        None, help="A folder for the scores and the gold data, which `report --review` takes."
     ),
     compare: Path | None = typer.Option(
         None, help="A new .xlsx or .csv file for everyone's answers, side by side."
@@ -57,6 +84,7 @@ def import_answers(
 ) -> None:
     """Read the corrections: agreement, the model's precision and recall, and gold data."""
     from ..analysis.review.agreement import majority, summarise
+    from ..analysis.review.findings import gather_findings, write_findings
     from ..analysis.review.folder import read_annotators, read_sample
     from ..analysis.review.spreadsheet import write_sheet
     from ..analysis.review.training import split_gold
@@ -90,9 +118,34 @@ def import_answers(
     if output:
         with written_whole(output / _SCORES_FILE) as draft:
             srsly.write_json(draft, summary)
-        for name, docs in split_gold(drawn, majority(annotators.values())).items():
-            path = output / f"{name}.spacy"
-            print(f"Wrote {path}: {write_docs(docs, path)} sentences")
+        write_findings(gather_findings(drawn, annotators), output)
+        _write_gold(split_gold(drawn, majority(annotators.values())), output)
+
+
+@app.command("gold")
+def write_corrections_as_gold(
+    results: list[Path] = report.RESULTS,
+    corrections: list[Path] = report.CORRECTIONS,
+    output: Path = typer.Option(help="A new folder for train.spacy and dev.spacy."),
+) -> None:
+    """Turn the lines that you corrected into gold data for fine-tuning."""
+    from ..analysis import open_study
+    from ..analysis.review.training import corrections_as_gold
+
+    if any(output.glob("*.spacy")):
+        raise MetaphorError(f"{output} holds other gold data. Give a new folder.")
+    if not corrections:
+        raise MetaphorError("Name the edited concordance or corrections.json with --corrections.")
+    study = open_study(*results, mixed=True, corrections=corrections)
+    for notice in study.notices():
+        tell(notice)
+    _write_gold(corrections_as_gold(study), output)
+
+
+def _write_gold(parts: dict[str, list[Doc]], folder: Path) -> None:
+    for name, docs in parts.items():
+        path = folder / f"{name}.spacy"
+        print(f"Wrote {path}: {write_docs(docs, path)} sentences")
 
 
 def _describe(summary: dict[str, Any]) -> Iterator[str]:

@@ -1,6 +1,8 @@
 """The result for one document, which is one line of the `.jsonl` output."""
 
 import json
+import lzma
+import zlib
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from functools import cache
@@ -23,6 +25,9 @@ from ..text.words import Words, find_words, has_letter
 PLAIN_FORMAT = 1
 FILTERED_FORMAT = 2
 FORMAT_VERSION = FILTERED_FORMAT
+# Novelties halfway between the explainer's levels: bleached 0, conventional 0.3, vivid 0.6.
+NOT_BLEACHED = 0.15
+VIVID = 0.45
 _SCORE_DIGITS = 4
 _REMEDY = "Give a .jsonl file written by `spacy-metaphor annotate`."
 
@@ -142,10 +147,15 @@ def detail_names(models: Iterable[ModelInfo]) -> list[str]:
 def read_records(paths: Iterable[Path]) -> Iterator[Record]:
     """The records in `.jsonl` files, or folders of them."""
     for path in find_files(paths, "*.jsonl"):
-        with open_text(path) as lines:
-            for number, line in enumerate(lines, 1):
-                if line.strip():
-                    yield _parse(line, f"{path}, line {number}")
+        try:
+            with open_text(path) as lines:
+                for number, line in enumerate(lines, 1):
+                    if line.strip():
+                        yield _parse(line, f"{path}, line {number}")
+        except (OSError, zlib.error, lzma.LZMAError) as error:
+            raise MetaphorError(
+                f"{path} cannot be read ({error}). Copy it afresh, or annotate again."
+            ) from error
 
 
 def _parse(line: str, place: str) -> Record:
@@ -160,9 +170,16 @@ def _parse(line: str, place: str) -> Record:
         raise MetaphorError(f"{place} is not a result ({cause}). {_REMEDY}") from error
     refuse_newer_format(place, record["format"], FORMAT_VERSION)
     for metaphor in record["metaphors"]:
-        if record["text"][metaphor["start"] : metaphor["end"]] != metaphor["word"]:
+        is_inside = 0 <= metaphor["start"] < metaphor["end"] <= len(record["text"])
+        if not is_inside or record["text"][metaphor["start"] : metaphor["end"]] != metaphor["word"]:
             raise MetaphorError(
                 f"{place}: {metaphor['word']!r} is not at offset {metaphor['start']} of the text. "
+                "If the text was edited, annotate it again."
+            )
+    for start, end, _ in (min(judged), max(judged)) if (judged := record["judged"]) else ():
+        if not 0 <= start <= end <= len(record["text"]):
+            raise MetaphorError(
+                f"{place}: a judged word, at {start}-{end}, is outside the text. "
                 "If the text was edited, annotate it again."
             )
     return record
@@ -171,7 +188,7 @@ def _parse(line: str, place: str) -> Record:
 def _stated_version(line: str) -> int:
     try:
         return int(json.loads(line)["format"])
-    except (ValueError, KeyError, TypeError):
+    except (ValueError, KeyError, TypeError, OverflowError, RecursionError):
         return FORMAT_VERSION
 
 

@@ -1,5 +1,6 @@
 """Results as `annotate` writes them, from text in which an asterisk flags the next word."""
 
+import csv
 import json
 import re
 
@@ -72,3 +73,58 @@ def run(*arguments):
     with pytest.raises(SystemExit) as stop:
         cli.app(list(map(str, arguments)))
     assert stop.value.code == 0
+
+
+def read_rows(path):
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def write_rows(path, rows, **dialect):
+    with path.open("w", encoding="utf-8", newline="") as file:
+        writer = csv.DictWriter(file, list({name: 0 for row in rows for name in row}), **dialect)
+        writer.writeheader()
+        writer.writerows(rows)
+    return path
+
+
+MARKUP = '</script><img src=x onerror="document.title=1"><!--'
+# Each word's paraphrase, source, target, novelty and part of speech.
+MEANINGS = {
+    "fight": ("oppose", "FIGHT", "ECONOMY", 0.5, "NOUN"),
+    "long": (None, "SIZE", "TIME", 0.1, "ADJ"),
+    "hard": (None, "MATERIAL", "PROBLEM", 0.2, "ADJ"),
+    "battle": (None, "WAR", "ECONOMY", 0.6, "NOUN"),
+    "enemy": (None, "ENEMY", "MONEY", 0.7, "NOUN"),
+    "attack": (None, "WAR", "ECONOMY", 0.4, "VERB"),
+    "tides": (MARKUP, "RIVER", "FREEDOM", 0.8, "NOUN"),
+    "cure": ("end", "DISEASE", "ECONOMY", 0.55, "VERB"),
+    "have": (None, "POSSESSION", "RELATION", 0.0, "VERB"),
+    "rising": (None, "HEIGHT", "MONEY", 0.3, "VERB"),
+    "ticking": (None, "EXPLOSION", "PROBLEM", 0.6, "VERB"),
+    "time": (None, "EXPLOSION", "PROBLEM", 0.5, "NOUN"),
+    "bomb": (None, "EXPLOSION", "PROBLEM", 0.7, "NOUN"),
+}
+
+
+def speech(marked, doc_id="doc", meanings=MEANINGS, **meta):
+    entry = record(marked, doc_id, lemmas={"tides": "tide"}, **meta)
+    return explained(entry, meanings, ("paraphrase", "source", "target", "novelty", "pos")) | {
+        "model": MODEL | {"details": ["paraphrase", "source", "target", "novelty"]}
+    }
+
+
+SPEECHES = [
+    speech(text, f"speech-{number}", speaker=speaker, year=str(year))
+    for number, (speaker, year, text) in enumerate(
+        [
+            ("Ann", 1950, "We *have a *long and *hard *fight against inflation. We *have hope."),
+            ("Ann", 1951, "Inflation is our *enemy. So we *attack it, and win the *battle."),
+            ("Ann", 1962, "Inflation will burn us. The *tides of human freedom. Inflation fell."),
+            ("Bo", 1973, "😀 We must *cure inflation, the nation’s curse. We *have time."),
+            ("Bo", 1974, "A speech on the *rising *tides of\n  freedom. We *have faith."),
+            (MARKUP, 1985, f"=Nothing but a *cure {MARKUP} here."),
+        ],
+        start=1,
+    )
+]

@@ -1,11 +1,17 @@
 import csv
+import gzip
+import lzma
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
+import srsly
 from made_up_results import MODEL, record, run, write_results
 
+from spacy_metaphor import __version__
 from spacy_metaphor.analysis import make_report
+from spacy_metaphor.analysis.methods import CITATION
 from spacy_metaphor.corpus.records import make_record
 from spacy_metaphor.errors import MetaphorError
 
@@ -28,7 +34,7 @@ def test_rates_by_group(results):
     nobody, bo, ann = make_report(results, by="Speaker").rates
     assert ann[:6] == ("Ann", 3, 14, 10, 4, 285.714)
     assert ann.low < ann.per_1000_words < ann.high
-    assert bo == ("=Bo()", 1, 2, 2, 1, 500, None, None)
+    assert bo[:8] == ("=Bo()", 1, 2, 2, 1, 500, None, None)
     assert nobody.group == "(none)"
 
 
@@ -102,6 +108,41 @@ def test_an_input_is_never_overwritten(tmp_path, name):
     assert path.read_bytes() == before
 
 
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.jsonl.gz", b"Not compressed"),
+        ("a.jsonl.gz", gzip.compress(b"\n" * 999)[:10] + b"\xff" * 30),
+        ("a.jsonl.xz", b"Not compressed, nor even meant to be"),
+        ("a.jsonl.xz", lzma.compress(b"\n" * 999)[:-20]),
+        ("a.jsonl", b"[" * 100_000),
+    ],
+    ids=range(5),
+)
+def test_a_broken_file_is_named(tmp_path, name, content):
+    (tmp_path / name).write_bytes(content)
+    with pytest.raises(MetaphorError, match=name):
+        make_report(tmp_path / name)
+
+
+def test_the_methods_name_every_version_and_setting(tmp_path):
+    versions = {"package": "9.1", "explainer": "meanings 2.2", "parser": "en_parser 3.3"}
+    model = MODEL | versions | {"details": ["source", "target"], "sentences": "lines"}
+    path = write_results(tmp_path / "a.jsonl", [record("Prices *soared high", model=model)])
+    make_report(path, about="price", ignore="have", tables=tmp_path)
+    methods = (tmp_path / "methods.txt").read_text("utf-8")
+    settings = "toy 1", "threshold 0.5", "sentences lines", "“have”", "prices 1", "judged 3 words"
+    assert [fact for fact in (*versions.values(), *settings) if fact not in methods] == []
+    other = record("It *fell", "2", model=model | {"explainer": "meanings 3"})
+    with pytest.raises(MetaphorError, match=r"meanings 2\.2.*meanings 3.*--mixed"):
+        make_report(path, write_results(tmp_path / "b.jsonl", [other]))
+
+
+def test_the_citation_file_is_of_this_version():
+    citation = srsly.read_yaml(Path(__file__).parents[2] / "CITATION.cff")
+    assert citation["version"] == __version__ and citation["title"] in CITATION
+
+
 def test_data_frames(results):
     frames = make_report(results, by="speaker").data_frames()
     assert frames["rates"].set_index("group").metaphors["Ann"] == 4
@@ -113,9 +154,8 @@ def test_data_frames(results):
 def test_only_data_frames_need_pandas(results, tmp_path):
     script = (
         "import sys; sys.modules['pandas'] = sys.modules['scipy'] = None\n"
-        "from spacy_metaphor.analysis import make_report, page\n"
-        "from pathlib import Path\n"
-        "report = make_report('results.jsonl'); page.write_page(report, Path('report.html'))\n"
+        "from spacy_metaphor.analysis import make_report\n"
+        "report = make_report('results.jsonl', output='report.html')\n"
         "report.data_frames()"
     )
     done = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, capture_output=True)
@@ -128,4 +168,4 @@ def test_the_report_counts_what_the_model_flags(nlp, tmp_path):
     path = write_results(tmp_path / "results.jsonl", [make_record(doc, "1", {}, MODEL)])
     report = make_report(path)
     assert report.total.words == 4
-    assert "devoured" in [row.metaphor for row in report.commonest]
+    assert "devour" in [row.metaphor for row in report.commonest]

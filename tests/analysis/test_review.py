@@ -164,7 +164,7 @@ def test_an_edited_sample_is_noticed(folder):
 
 
 def test_a_later_format_asks_for_an_upgrade(folder):
-    (folder / "sample.json").write_text('{"format": 2}')
+    (folder / "sample.json").write_text('{"format": 3}')
     with pytest.raises(MetaphorError, match="Upgrade"):
         imported(folder, folder / "review.csv")
 

@@ -103,7 +103,7 @@ def test_records_and_concordances_hold_the_explanations(write):
 def test_explanations_are_shown_as_text(write, run_cli, host, text, capsys):
     hint = f'means "{AWKWARD}"; FOOD → MONEY; novelty 0.80'
     page = write(".html", "--explain").read_text("utf-8")
-    assert f'; {escape(hint)}">devoured</mark>' in page and "<b>" not in page
+    assert escape(f"Means: {AWKWARD}\nSource: FOOD\nTarget: MONEY") in page and "<b>" not in page
     doc = read_doc(write(".spacy", "--explain"))
     assert doc[1]._.metaphor_source == "FOOD"
     assert f'<mark title="{escape(hint)}" class' in render(doc, jupyter=False)

@@ -3,11 +3,11 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import combinations
+from statistics import harmonic_mean
 from typing import Any
 
 import numpy as np
 
-from ...gold.scoring import Judgements, measure
 from ..statistics import ratio_interval
 from .answers import Answers, WordKey
 from .sample import Sample
@@ -85,20 +85,22 @@ def _skipped(sample: Sample, labels: Labels) -> int:
 def _score_model(sample: Sample, labels: Labels) -> dict[str, Any]:
     words = [sample.sentences[sentence].words[index] for sentence, index in labels]
     gold, flags = np.array(list(labels.values())), np.array([word.flagged for word in words])
-    unknown = np.full(len(words), "")
-    scores = np.array([word.score for word in words])
-    measures = measure(Judgements(gold, flags, scores, tags=unknown, genres=unknown))
-    result: dict[str, Any] = {key: measures[key] for key in ("words", "metaphors", "flagged")}
-
-    sentences = np.unique([sentence for sentence, _ in labels], return_inverse=True)[1]
-    hits = np.bincount(sentences, gold & flags)
+    result: dict[str, Any] = {
+        "words": len(words),
+        "metaphors": int(gold.sum()),
+        "flagged": int(flags.sum()),
+    }
+    names, sentences = np.unique([sentence for sentence, _ in labels], return_inverse=True)
+    weights = np.array(list(sample.weights(names.tolist()).values()))
+    hits = np.bincount(sentences, gold & flags) * weights
     # Someone who checked only the flagged words cannot have found a miss: recall is not 100%.
     for name, counted, is_known in (
         ("precision", flags, flags.any()),
         ("recall", gold, gold.any() and not flags.all()),
     ):
-        interval = ratio_interval(hits, np.bincount(sentences, counted), seed=0)
-        result[name] = measures[name] if is_known else None
-        result[f"{name}_interval"] = interval if is_known else None
-    result["f1"] = None if None in (result["precision"], result["recall"]) else measures["f1"]
+        sizes = np.bincount(sentences, counted) * weights
+        result[name] = float(hits.sum() / sizes.sum()) if is_known else None
+        result[f"{name}_interval"] = ratio_interval(hits, sizes, seed=0) if is_known else None
+    both = result["precision"], result["recall"]
+    result["f1"] = None if None in both else harmonic_mean(both)
     return result

@@ -8,6 +8,13 @@ from ...errors import MetaphorError
 from .sample import Sentence
 
 METAPHOR_LABEL = "metaphor"
+# The column that a reader fills in, in a sample's sheet and in a concordance.
+ANSWER = "metaphor"
+ANSWERS: dict[str, bool | None] = {
+    **dict.fromkeys(("yes", "y", "1", "true", "jah", "tak"), True),
+    **dict.fromkeys(("no", "n", "0", "false", "ei", "nie"), False),
+    **dict.fromkeys(("", "?"), None),
+}
 
 # A word of the sample: its sentence's id, and its place among that sentence's judged words.
 WordKey = tuple[str, int]
@@ -37,6 +44,14 @@ class Answers:
         self.marks_out_of_scope += touched.count(set())
         for index in range(len(sentence.words)):
             self.add(sentence, index, any(index in indices for indices in touched))
+
+
+def read_answer(cell: str) -> bool | None:
+    # pandas saves a column of whole numbers that has gaps as 1.0 and 0.0.
+    spelled = cell.strip().removesuffix(".0").lower()
+    if spelled not in ANSWERS:
+        raise MetaphorError(f"{cell!r} is not an answer. Write yes or no, or ? to leave it out.")
+    return ANSWERS[spelled]
 
 
 def utf16_offsets(text: str) -> list[int]:

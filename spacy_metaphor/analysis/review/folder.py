@@ -8,7 +8,7 @@ from ...errors import MetaphorError
 from ...storage.decoding import open_decoded
 from ...storage.files import find_files, written_whole
 from . import label_studio, spreadsheet, webanno
-from .answers import Answers
+from .answers import ANSWER, Answers
 from .sample import Sample
 
 SAMPLE_FILE = "sample.json"
@@ -28,7 +28,7 @@ def write_folder(sample: Sample, folder: Path, *, blind: bool) -> None:
     check_is_new(folder)
     for name in ("review.xlsx", "review.csv"):
         # The answers start empty, so that a row nobody read never agrees with the model.
-        spreadsheet.write_sheet(sample, folder / name, {spreadsheet.ANSWER: {}}, blind=blind)
+        spreadsheet.write_sheet(sample, folder / name, {ANSWER: {}}, blind=blind)
     texts = {
         "label-studio-tasks.json": label_studio.format_tasks(sample, blind=blind),
         _CONFIG_FILE: label_studio.CONFIG.read_text("utf-8"),

@@ -6,8 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from ...errors import MetaphorError
+from ..stored import placed
 from .answers import METAPHOR_LABEL, Answers, from_utf16
-from .sample import Sample, Sentence, placed
+from .sample import Sample, Sentence
 
 CONFIG = Path(__file__).parent.parent / "templates" / "label-studio.xml"
 

@@ -7,17 +7,12 @@ from pathlib import Path
 from ...corpus.writers.concordance import context
 from ...errors import MetaphorError
 from ...storage.spreadsheets import Cell, read_table, write_table
-from .answers import Answers, WordKey
-from .sample import Sample, Sentence, placed
+from ..stored import placed
+from .answers import ANSWER, ANSWERS, Answers, WordKey, read_answer
+from .sample import Sample, Sentence
 
-ANSWER = "metaphor"
 _MODEL_COLUMNS = ("model", "score")
 _PLACE_COLUMNS = ("sentence", "doc_id", "start", "end")
-_ANSWERS: dict[str, bool | None] = {
-    **dict.fromkeys(("yes", "y", "1", "true", "jah", "tak"), True),
-    **dict.fromkeys(("no", "n", "0", "false", "ei", "nie"), False),
-    **dict.fromkeys(("", "?"), None),
-}
 _SPELLED = {True: "yes", False: "no", None: None}
 
 
@@ -47,14 +42,9 @@ def read_sheet(sample: Sample, path: Path, encoding: str | None = None) -> Answe
     answers = Answers()
     required = (ANSWER, "word", "sentence", "start", "end")
     for row in read_table(path, required, lang=sample.lang, encoding=encoding):
-        # pandas saves a column of whole numbers that has gaps as 1.0 and 0.0.
         cells = {name: cell.strip().removesuffix(".0") for name, cell in row.cells.items()}
         with placed(row.place):
-            if cells[ANSWER].lower() not in _ANSWERS:
-                raise MetaphorError(
-                    f"{cells[ANSWER]!r} is not an answer. Write yes or no, or ? to leave it out."
-                )
-            is_metaphor = _ANSWERS[cells[ANSWER].lower()]
+            is_metaphor = read_answer(cells[ANSWER])
             if is_metaphor is not None:
                 sentence = sample.find(cells["sentence"])
                 answers.add(sentence, _find_word(sentence, cells), is_metaphor)
@@ -83,5 +73,5 @@ def _letters(word: str) -> str:
 def _check_model_untouched(sentence: Sentence, cells: Mapping[str, str]) -> None:
     """Correcting the model's own column is a natural slip, which would lose the correction."""
     flagged = sentence.words[_find_word(sentence, cells)].flagged
-    if _ANSWERS.get(cells["model"].lower()) not in (flagged, None):
+    if ANSWERS.get(cells["model"].lower()) not in (flagged, None):
         raise MetaphorError(f"The column 'model' was changed. Put answers in {ANSWER!r}.")

@@ -11,8 +11,9 @@ from itertools import groupby, pairwise
 from pathlib import Path
 
 from ...errors import MetaphorError
+from ..stored import placed
 from .answers import METAPHOR_LABEL, Answers, from_utf16, utf16_offsets
-from .sample import Sample, Sentence, placed
+from .sample import Sample, Sentence
 
 _SIGNATURE = "#FORMAT=WebAnno TSV 3"
 # The layer of INCEpTION's template "Basic annotation (span/relation)".

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from html import escape
 
 from ...display import describe_details
-from ..records import Metaphor, Record
+from ..records import NOT_BLEACHED, VIVID, Metaphor, Record
 
 # All control characters but the tab and the line feed.
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
@@ -17,17 +17,42 @@ _PAGE_TOP = """<!DOCTYPE html>
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
 <title>Metaphors</title>
 <style>
-body { font: 1.1rem/1.6 Georgia, serif; max-width: 44rem; margin: 2rem auto; padding: 0 1rem; }
+body { font: 1.1rem/1.6 Charter, Georgia, serif; color: #1f2733; }
+body { max-width: 44rem; margin: 2rem auto 12rem; padding: 0 1rem; }
 article { content-visibility: auto; contain-intrinsic-size: auto 30rem; overflow-wrap: anywhere; }
-h2, .about { font-family: system-ui, sans-serif; }
-h2 { font-size: 1.1rem; margin: 2.5rem 0 0; }
-.about { font-size: 0.85rem; color: #555; margin: 0 0 1rem; }
+/* Or the popup would be cut off at the article's edge. */
+article:hover, article:focus-within { content-visibility: visible; }
+h2 { font-size: 1.3rem; margin: 2.5rem 0 0; }
+.about, .legend, mark::after { font: 0.85rem/1.5 system-ui, sans-serif; }
+.about { color: #5d6675; margin: 0 0 1rem; }
+.legend { background: #f6f5f1; border-radius: 8px; padding: 0.7rem 1rem; }
 .text { white-space: pre-wrap; }
-mark { background: #ffd866; border-radius: 0.2em; }
+mark, .legend span { color: inherit; background: #ffe7a8; border-radius: 0.2em; padding: 0 0.1em; }
+.legend .vivid, .vivid { background: #ffc247; }
+.legend .bleached, .bleached { background: #efede4; }
+mark { position: relative; cursor: pointer; }
+mark:focus { outline: 2px solid #1f2733; }
+mark:is(:hover, :focus)::after {
+  content: attr(aria-description); white-space: pre-line; pointer-events: none;
+  position: absolute; z-index: 1; top: 1.7em; left: -2rem; width: max-content; max-width: 16rem;
+  color: white; background: #1f2733; border-radius: 6px; padding: 0.5rem 0.75rem;
+}
+@media (max-width: 72rem) {
+  mark:is(:hover, :focus)::after { position: fixed; inset: auto 1rem 1rem; }
+  mark:is(:hover, :focus)::after { width: auto; max-width: none; }
+}
 </style>
 </head>
 <body>
 """
+_LEGEND = """<p class="legend">A <span>marked word</span> is one that the model takes for a
+metaphor. Point at it, tap it or reach it with the Tab key to read its details.
+Its score runs from 0 to 1, and tells how sure the model is.{}</p>
+"""
+_NOVELTY_LEGEND = """
+Its colour shows its novelty, from 0 to 1:
+<span class="bleached">bleached</span>, <span>conventional</span> or
+<span class="vivid">vivid</span>."""
 
 
 def printable(text: str) -> str:
@@ -47,12 +72,15 @@ def for_terminal(record: Record, colour: bool) -> str:
 
 def as_page(records: Iterable[Record]) -> Iterator[str]:
     yield _PAGE_TOP
-    for record in records:
+    for number, record in enumerate(records):
+        if not number:
+            has_novelty = "novelty" in record["model"].get("details", ())
+            yield _LEGEND.format(_NOVELTY_LEGEND if has_novelty else "")
         facts = [f"{column}: {value}" for column, value in record["meta"].items() if value]
         facts.append(f"{len(record['metaphors']):,} of {record['words']:,} words flagged")
         if (min_novelty := record["model"].get("min_novelty")) is not None:
             facts.append(f"only those with a novelty of {min_novelty:g} or more")
-        text = _marked(record, escape, _with_tooltip)
+        text = _marked(record, escape, _with_popup)
         yield (
             f'<article lang="{escape(record["lang"])}">\n<h2>{escape(record["doc_id"])}</h2>\n'
             f'<p class="about">{escape(" · ".join(facts))}</p>\n'
@@ -61,9 +89,21 @@ def as_page(records: Iterable[Record]) -> Iterator[str]:
     yield "</body>\n</html>\n"
 
 
-def _with_tooltip(word: str, found: Metaphor) -> str:
-    hint = "; ".join(filter(None, [f"{found['score']:.2f}", describe_details(found)]))
-    return f'<mark title="{escape(hint)}">{word}</mark>'
+def _with_popup(word: str, found: Metaphor) -> str:
+    novelty, level = found.get("novelty"), ""
+    if novelty is not None:
+        level = "vivid" if novelty >= VIVID else "conventional"
+        level = "bleached" if novelty < NOT_BLEACHED else level
+    facts = {
+        "Means": found.get("paraphrase"),
+        "Source": found.get("source"),
+        "Target": found.get("target"),
+        "Said of": found.get("argument"),
+        "Novelty": level and f"{novelty:.2f}, {level}",
+        "Score": f"{found['score']:.2f} of 1",
+    }
+    popup = "\n".join(f"{name}: {value}" for name, value in facts.items() if value)
+    return f'<mark tabindex="0" class="{level}" aria-description="{escape(popup)}">{word}</mark>'
 
 
 def _marked(

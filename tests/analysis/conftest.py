@@ -1,0 +1,3 @@
+from browser import chromium, page
+
+__all__ = ["chromium", "page"]
