@@ -18,6 +18,7 @@ from . import (
     report,
     review,
 )
+from .app import open_app
 from .running import make_app, run
 
 _LINGUIST = "For a linguist: from texts to findings"
@@ -45,6 +46,7 @@ def _options(
     pass
 
 
+app.command("app", rich_help_panel=_LINGUIST)(open_app)
 app.command(rich_help_panel=_LINGUIST)(annotate.annotate)
 app.command(rich_help_panel=_LINGUIST)(report.report)
 app.add_typer(review.app, name="review", rich_help_panel=_LINGUIST)

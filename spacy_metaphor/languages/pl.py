@@ -10,6 +10,7 @@ class Polish(Profile):
     models: ClassVar[dict[str, str]] = {"transformer": "et_pl"}
     code_page = "cp1250"
     has_diacritics = True
+    telltale_letters = "ąćęłńśźż"
 
     def __init__(self) -> None:
         super().__init__("pl")
