@@ -24,8 +24,8 @@ _INPUT, _MODEL, _EXPLAINING, _SCALE = "Reading", "Model", "Explaining", "Scale"
 def annotate(
     inputs: list[Path] | None = typer.Argument(
         None,
-        help="Text, CSV, TSV, xlsx, JSON Lines, CoNLL-U or .spacy files, compressed or not, "
-        "or folders of them. By default, standard input.",
+        help="Text, Word, PDF, HTML, tables, JSON, subtitles, TEI, vertical, CoNLL-U or .spacy "
+        "files, or folders or .zip archives of them. By default, standard input.",
         readable=False,  # An unreadable file is left out like any other bad one.
     ),
     lang: str | None = typer.Option(None, help=f"The text's language: {LANGUAGE_CODES}."),
@@ -40,8 +40,15 @@ def annotate(
     id_column: str | None = typer.Option(
         None, help="The documents' names. By default, doc_id or id.", rich_help_panel=_INPUT
     ),
+    metadata: Path | None = typer.Option(
+        None,
+        metavar="SHEET",
+        help="A table about the texts, joined by id or file name. By default, a metadata.csv "
+        "or metadata.xlsx in the folder.",
+        rich_help_panel=_INPUT,
+    ),
     encoding: str | None = typer.Option(
-        None, help="If not UTF-8, UTF-16 or the language's code page.", rich_help_panel=_INPUT
+        None, help="By default, UTF-8 or what the bytes show.", rich_help_panel=_INPUT
     ),
     language_check: bool = typer.Option(
         True, help="Leave out text that is plainly in another language.", rich_help_panel=_INPUT
@@ -112,6 +119,7 @@ def annotate(
         id_column=id_column,
         encoding=encoding,
         check_language=language_check,
+        metadata=metadata,
     )
     left_out = LeftOut()
     # A bar would garble text that is printed to the same terminal.

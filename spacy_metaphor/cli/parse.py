@@ -12,8 +12,10 @@ from ..corpus.annotation import make_batches
 from ..corpus.jobs import map_batches
 from ..corpus.parsed import Batch, write_parsed
 from ..corpus.parsing import ParsingJob, fingerprint, load_parser
-from ..corpus.readers.collection import Collection, find_inputs
+from ..corpus.readers.collection import Collection
 from ..corpus.readers.documents import Reading
+from ..corpus.readers.inputs import find_inputs
+from ..corpus.tokenizing import tokenize
 from ..encoder.cores import allowed_cores
 from ..errors import MetaphorError
 from .messages import LeftOut, tell
@@ -34,14 +36,12 @@ def parse(
         pipeline = str(Path(pipeline).resolve())  # Workers have other working folders.
     nlp = load_parser(pipeline)
     lang = nlp.lang or "xx"
-    left_out = LeftOut()
-    reading = Reading(
-        lang, nlp.make_doc, left_out, tell, text_column=text_column, check_language=False
-    )
-    with closing(Collection(find_inputs(inputs, reading), reading)) as documents:
+    left_out, cut = LeftOut(), partial(tokenize, nlp)
+    reading = Reading(lang, cut, left_out, tell, text_column=text_column, check_language=False)
+    with closing(Collection(find_inputs(inputs, tell), reading)) as documents:
         if not documents.count:
             raise MetaphorError("There is no document to parse, so nothing was written.")
-        batches = ([part for _, part in batch] for batch in make_batches(documents, nlp.make_doc))
+        batches = ([part for _, part in batch] for batch in make_batches(documents, cut))
         run = partial(
             map_batches,
             ParsingJob(pipeline),

@@ -23,12 +23,13 @@ from .provenance import describe_model
 from .readers.documents import Document, doc_to_bytes
 from .records import FORMAT_VERSION, Record, make_record
 from .reloading import Reloader
+from .tokenizing import tokenize
 
 PART_CHARACTERS = 20_000
 # A few seconds' work: enough to fill the model's runs, and little to lose to an interruption.
 BATCH_CHARACTERS = 300_000
 _BATCH_PARTS = 5_000
-_KEPT_ANNOTATION = ("LEMMA", "POS", "TAG", "MORPH")
+_KEPT_ANNOTATION = ("LEMMA", "POS", "TAG", "MORPH", "HEAD", "DEP")
 
 # Gives a pipeline and its detector. Equal loaders give equal pipelines.
 Loader = Callable[[], tuple[Language, Annotator]]
@@ -118,21 +119,41 @@ class AnnotationJob:
 
 
 def _run(nlp: Language, contents: Sequence[str | bytes], step: int | None) -> Iterator[Doc]:
-    """The pipeline's own tagger does not overrule lemmas and tags that came with the input."""
-    inputs: list[str | Doc] = []
+    """The pipeline's own tagger and parser do not overrule what came with the input."""
+    inputs: list[Doc] = []
     given: dict[int, Any] = {}
     for index, content in enumerate(contents):
         if isinstance(content, str):
-            inputs.append(content)
+            inputs.append(tokenize(nlp, content))
             continue
         doc = Doc(nlp.vocab).from_bytes(content)
         inputs.append(doc)
-        names: list[int | str] = [name for name in _KEPT_ANNOTATION if doc.has_annotation(name)]
+        # spaCy takes a doc to have heads even if it has no parse.
+        names: list[int | str] = [
+            name for name in _KEPT_ANNOTATION if doc.has_annotation(name.replace("HEAD", "DEP"))
+        ]
         if names and len(doc):
             given[index] = names, doc.to_array(names)
-    for index, doc in enumerate(nlp.pipe(inputs, batch_size=step)):
-        is_intact = index in given and len(given[index][1]) == len(doc)  # No tokens were merged.
-        yield doc.from_array(*given[index]) if is_intact else doc
+
+    def restored(docs: Iterable[Doc]) -> Iterator[Doc]:
+        for index, doc in enumerate(docs):
+            is_intact = index in given and len(given[index][1]) == len(doc)  # None were merged.
+            yield doc.from_array(*given[index]) if is_intact else doc
+
+    # The detector must already see the input's annotation.
+    pipes = nlp.pipe_names
+    first = next(at for at, (_, pipe) in enumerate(nlp.pipeline) if isinstance(pipe, Annotator))
+    docs: Iterable[Doc] = _drained(inputs)
+    if first:
+        docs = restored(nlp.pipe(docs, batch_size=step, disable=pipes[first:]))
+    return restored(nlp.pipe(docs, batch_size=step, disable=pipes[:first]))
+
+
+def _drained(docs: list[Doc]) -> Iterator[Doc]:
+    """So that a finished doc, with its tensor, can be freed before the batch ends."""
+    docs.reverse()
+    while docs:
+        yield docs.pop()
 
 
 def count_batches(characters: int) -> int:

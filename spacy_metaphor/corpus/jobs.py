@@ -22,6 +22,7 @@ Batch = TypeVar("Batch")
 Result = TypeVar("Result")
 
 _WAIT_SECONDS = 30
+_GO_ON = "Once the cluster is up, run the command again: it goes on from where it was."
 
 
 class Checkpoints:
@@ -33,7 +34,8 @@ class Checkpoints:
     def __init__(self, folder: Path, settings: str) -> None:
         self._folder = folder
         self._settings = settings
-        self.reused = 0
+        self._seen: set[str] = set()
+        self.reused = 0  # Of an earlier run's batches.
 
     def path(self, batch: Any) -> Path:
         digest = hashlib.sha256(srsly.msgpack_dumps([self._settings, batch])).hexdigest()
@@ -44,10 +46,12 @@ class Checkpoints:
             result = srsly.msgpack_loads(path.read_bytes())
         except (FileNotFoundError, ValueError):  # A power cut can leave a file empty.
             return None
-        self.reused += 1
+        self.reused += path.name not in self._seen
+        self._seen.add(path.name)
         return result
 
     def save(self, path: Path, result: Any) -> Any:
+        self._seen.add(path.name)
         with written_whole(path) as draft:
             draft.write_bytes(srsly.msgpack_dumps(result))
         return result
@@ -129,6 +133,7 @@ def _cluster(job: Callable[[Batch], Result], address: str) -> Iterator[_Runner[B
     with needs_extra("cluster"):
         from distributed import Client, KilledWorker
         from distributed.client import FutureCancelledError
+        from distributed.comm import CommClosedError
 
     try:
         client = Client(address, timeout=_WAIT_SECONDS, set_as_default=False)
@@ -150,4 +155,9 @@ def _cluster(job: Callable[[Batch], Result], address: str) -> Iterator[_Runner[B
                 room=lambda: 2 * sum(client.nthreads().values()),
             )
         except (KilledWorker, FutureCancelledError) as error:
-            raise MetaphorError(f"The cluster gave up: {error}") from error
+            raise MetaphorError(f"The cluster gave up: {error}. {_GO_ON}") from error
+        except Exception as error:
+            # Without its scheduler, a client fails in many ways, depending on the call.
+            if client.status == "running" and not isinstance(error, CommClosedError):
+                raise
+            raise MetaphorError(f"The scheduler at {address} was lost. {_GO_ON}") from error

@@ -14,6 +14,7 @@ from threadpoolctl import threadpool_limits
 from ..errors import HOW_TO_GET_A_PARSER, MetaphorError
 from .loading import load_pipeline
 from .reloading import Reloader
+from .tokenizing import tokenize
 
 ATTRIBUTES = ("LEMMA", "POS", "TAG", "MORPH", "HEAD", "DEP")
 _UNUSED_PIPES = ("ner", "textcat", "textcat_multilabel", "spancat", "entity_linker", "metaphor")
@@ -67,9 +68,8 @@ class ParsingJob:
             nlp = load_parser(self.pipeline)
             given = [Doc(nlp.vocab).from_bytes(part) for part in batch if isinstance(part, bytes)]
             # Line ends confuse a parser, and nothing that is learned from a corpus needs offsets.
-            unparsed: list[str | Doc] = [
-                " ".join(part.split()) for part in batch if isinstance(part, str)
-            ]
+            texts = (" ".join(part.split()) for part in batch if isinstance(part, str))
+            unparsed = [tokenize(nlp, text) for text in texts]
             unparsed += [doc for doc in given if not doc.has_annotation("DEP")]
             docs = [doc for doc in given if doc.has_annotation("DEP")]
             docs += nlp.pipe(unparsed, batch_size=parser_step(batch))

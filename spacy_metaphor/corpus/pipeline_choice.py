@@ -14,6 +14,7 @@ from . import provenance
 from .annotation import current_pipeline
 from .loading import blank_pipeline, last_detector, load_pipeline
 from .parsing import gives_parse, quick_matrix_products
+from .tokenizing import tokenize
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,8 @@ class PipelineChoice:
     explain: bool = False
     min_novelty: float | None = None
     sentences: str | None = None
+    # Whether the documents bring their own parse, so that no parser is needed.
+    has_parse: bool = False
 
     @property
     def explains(self) -> bool:
@@ -45,7 +48,7 @@ class PipelineChoice:
         if self.lang is not None and self.lang.lower() != nlp.lang:
             raise MetaphorError(f"The pipeline is for {nlp.lang!r}, but --lang is {self.lang!r}.")
         self._check_min_novelty(nlp)
-        lacks_parse = self.needs_parse and not gives_parse(nlp)
+        lacks_parse = self.needs_parse and not self.has_parse and not gives_parse(nlp)
         detector = self._add_detector(nlp)
         if self.explains and not provenance.is_explained(nlp, detector):
             name = unique_name(provenance.EXPLAINER, nlp.component_names)
@@ -56,10 +59,10 @@ class PipelineChoice:
         return nlp, detector
 
     def tokenize(self, text: str) -> Doc:
-        return current_pipeline(self).nlp.make_doc(text)
+        return tokenize(current_pipeline(self).nlp, text)
 
     def _load_host(self) -> Language:
-        if self.needs_parse:
+        if self.needs_parse and not self.has_parse:
             with quick_matrix_products():
                 if self.pipeline is not None:
                     return load_pipeline(self.pipeline)

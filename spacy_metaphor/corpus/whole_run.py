@@ -1,12 +1,13 @@
 """Annotating files from start to end: all that `spacy-metaphor annotate` does but print."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import closing
+from contextlib import closing, nullcontext
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ..encoder.cores import allowed_cores
 from ..errors import MetaphorError
+from ..storage.decoding import Notify, file_type, ignore
 from ..storage.spreadsheets import OnError, raise_error
 from .annotation import (
     Annotated,
@@ -19,13 +20,15 @@ from .annotation import (
 )
 from .jobs import Checkpoints, map_batches
 from .pipeline_choice import PipelineChoice
-from .readers.collection import Collection, find_inputs
+from .readers.collection import Collection
 from .readers.documents import Reading, ReadingOptions
+from .readers.inputs import find_inputs
 from .records import Record
 from .writers.outputs import Columns, Output
 
 # Takes the characters that are done, and the characters in all.
 OnProgress = Callable[[int, int], None]
+_MAY_HOLD_A_PARSE = (".conllu", ".spacy", ".xml", ".tei", ".vrt", ".vert", ".zip")
 
 
 @dataclass
@@ -52,7 +55,7 @@ def annotate_files(
     *,
     scheduler: str | None = None,
     on_error: OnError = raise_error,
-    notify: Callable[[str], None] = lambda notice: None,
+    notify: Notify = ignore,
     on_progress: OnProgress | None = None,
 ) -> Tally:
     """Write the annotated files and folders to `output`, or hand it each record in turn.
@@ -60,14 +63,21 @@ def annotate_files(
     `on_error` is told of each row or file that is left out, and `notify` of all else that is worth
     knowing. Any callback may raise to stop the run: the same call then goes on from where it was.
     """
+    files = find_inputs(inputs, notify)
     choice = _with_full_paths(choice)
+    if choice.needs_parse and any(file_type(file) in _MAY_HOLD_A_PARSE for file in files):
+        choice = replace(choice, has_parse=True)
     lang = current_pipeline(choice).nlp.lang or "xx"
     reading = Reading(lang, choice.tokenize, on_error, notify, **vars(options or ReadingOptions()))
-    files = find_inputs(inputs, reading)
-    target = Output(output, files) if isinstance(output, Path) else None
-    with closing(Collection(files, reading)) as documents:
+    kept = [*files, *filter(None, [reading.metadata])]
+    target = Output(output, kept) if isinstance(output, Path) else None
+    with (
+        target.claimed() if target else nullcontext(),
+        closing(Collection(files, reading)) as documents,
+    ):
         if not documents.count:
             raise MetaphorError("There is no document to annotate, so nothing was written.")
+        choice = replace(choice, has_parse=choice.has_parse and documents.is_parsed)
         tally = Tally(documents.count)
         job, processes = _plan(choice, documents, target, scheduler)
         checkpoints = Checkpoints(target.work_folder, job.settings) if target else None
@@ -107,7 +117,7 @@ def _plan(
 ) -> tuple[AnnotationJob, int]:
     """The job, and how many processes share it."""
     processes = 1
-    if choice.needs_parse and not scheduler:
+    if choice.needs_parse and not choice.has_parse and not scheduler:
         # A parser runs on one core, whereas the detector alone does best with threads.
         processes = min(
             choice.threads or allowed_cores(), allowed_cores(), count_batches(documents.characters)

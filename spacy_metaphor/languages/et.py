@@ -31,13 +31,6 @@ class Estonian(Profile):
     }
     code_page = "cp1257"
     has_diacritics = True
-    telltale_letters = "õäöü"
-    # spaCy lists only 35 Estonian words, which is too few to tell it from Finnish.
-    more_common_words = (
-        "aga ehk ega enam ikka ise isegi juba kes kuid kuidas kõige kõik küll meie mina mitte "
-        "mille mulle neid nende nüüd ole oleks oleme olen olid olla palju pole sellest selle sest "
-        "siin sina tema teie väga veel või võib vaid üle üks"
-    )
     auxiliaries = frozenset({"olema", "võima", "pidama", "saama", "tohtima", "ei", "ära"})
 
     def __init__(self) -> None:

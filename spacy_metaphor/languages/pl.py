@@ -10,7 +10,6 @@ class Polish(Profile):
     models: ClassVar[dict[str, str]] = {"transformer": "et_pl"}
     code_page = "cp1250"
     has_diacritics = True
-    telltale_letters = "ąćęłńśźż"
 
     def __init__(self) -> None:
         super().__init__("pl")

@@ -17,9 +17,6 @@ class Profile:
     # Whether two words that meet at a hyphenated line end are likelier a hyphenated word.
     hyphenates = False
     has_diacritics = False
-    # To recognise the language by: its own letters, and common words that spaCy does not list.
-    telltale_letters = ""
-    more_common_words = ""
     # For the pair methods, as are the functions below.
     encoder = "google-bert/bert-base-multilingual-cased"
     auxiliaries: frozenset[str] = frozenset()

@@ -4,6 +4,7 @@ import bz2
 import gzip
 import lzma
 import os
+import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -12,6 +13,7 @@ from typing import Any, TextIO
 from ..errors import MetaphorError
 
 OPENERS: dict[str, Any] = {".bz2": bz2.open, ".gz": gzip.open, ".xz": lzma.open}
+UNPACKING_ERRORS = (EOFError, gzip.BadGzipFile, zlib.error, lzma.LZMAError)
 
 
 @contextmanager
@@ -20,8 +22,12 @@ def open_text(path: Path) -> Iterator[TextIO]:
     try:
         with OPENERS.get(path.suffix.lower(), open)(path, "rt", encoding="utf-8-sig") as file:
             yield file
-    except (UnicodeDecodeError, EOFError) as error:
+    except UnicodeDecodeError as error:
         raise MetaphorError(f"{path} is not whole UTF-8 text. Save it again as UTF-8.") from error
+    except UNPACKING_ERRORS as error:
+        raise MetaphorError(f"{path} is not whole ({error}). Copy or pack it again.") from error
+    except RecursionError as error:
+        raise MetaphorError(f"{path} is nested too deeply to be read.") from error
 
 
 def find_files(paths: Iterable[Path], pattern: str) -> list[Path]:

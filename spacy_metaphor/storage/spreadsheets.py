@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from ..errors import MetaphorError
-from .decoding import file_type
+from .decoding import Notify, file_type, ignore
 from .files import written_whole
 from .grids import column_name, delimited_rows, sheet_rows
 
@@ -46,6 +46,18 @@ def _guarded(cell: Cell) -> Cell:
 
 
 def _write_xlsx(path: Path, header: Sequence[str], rows: Iterator[Sequence[Cell]]) -> None:
+    from lxml.etree import SerialisationError
+
+    try:
+        _write_workbook(path, header, rows)
+    except SerialisationError as error:
+        raise MetaphorError(
+            f"The temporary folder cannot hold the workbook ({error}). "
+            "Make room, or set TMPDIR to a folder that has more."
+        ) from error
+
+
+def _write_workbook(path: Path, header: Sequence[str], rows: Iterator[Sequence[Cell]]) -> None:
     from openpyxl import Workbook
     from openpyxl.cell import WriteOnlyCell
     from openpyxl.styles import Alignment
@@ -100,16 +112,18 @@ def read_table(
     lang: str = "en",
     encoding: str | None = None,
     on_error: OnError = raise_error,
+    notify: Notify = ignore,
 ) -> Iterator[Row]:
     """The rows of a CSV, TSV or xlsx file under the first row that names the required columns.
 
-    `lang` picks the Windows code page to allow for. `on_error` is told of each bad row.
+    If none are required, the header is the first row that fills most of the table's width.
+    `lang` picks the encodings to allow for. `on_error` is told of each bad row.
     """
     required = list(map(column_name, required_columns))
     if file_type(path) == ".xlsx":
         grid = sheet_rows(path, required)
     else:
-        grid = delimited_rows(path, required, lang, encoding)
+        grid = delimited_rows(path, required, lang, encoding, notify)
     filled = (line for line in grid if line.fault or any(map(str.strip, line.cells)))
     header = _column_names(next(filled).cells)
     for number, line in enumerate(filled, 1):

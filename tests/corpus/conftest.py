@@ -3,12 +3,14 @@ import subprocess
 import sys
 from contextlib import ExitStack
 from itertools import count
+from pathlib import Path
 
 import pytest
 import spacy
 
-from spacy_metaphor.corpus.readers.collection import Collection, find_inputs
+from spacy_metaphor.corpus.readers.collection import Collection
 from spacy_metaphor.corpus.readers.documents import Reading
+from spacy_metaphor.corpus.readers.inputs import find_inputs
 from spacy_metaphor.corpus.records import read_records
 
 
@@ -22,9 +24,28 @@ def read():
         reading = Reading(
             lang, tokenize, lambda error: errors.append(str(error)), notices.append, **options
         )
-        return list(Collection(find_inputs(paths, reading), reading)), errors, notices
+        return list(Collection(find_inputs(paths, notices.append), reading)), errors, notices
 
     return read_paths
+
+
+@pytest.fixture(scope="session")
+def awkward():
+    """Small files of the kinds that are easily misread."""
+    return Path(__file__).parent / "awkward"
+
+
+@pytest.fixture
+def write(tmp_path):
+    """Write text or bytes to a file of that name."""
+
+    def write_file(name, content):
+        path = tmp_path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return path
+
+    return write_file
 
 
 @pytest.fixture
@@ -75,7 +96,7 @@ class Cluster:
         self.scheduler_file = folder / "scheduler.json"
         shared = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
         shared += ["--scheduler-file", self.scheduler_file]
-        start("-m", "dask", "scheduler", "--port", "0", *shared)
+        self.scheduler = start("-m", "dask", "scheduler", "--port", "0", *shared)
         options = ["--no-nanny", "--nthreads", "1", "--local-directory", folder, *shared]
         self._start_worker = lambda: start("-m", "dask", "worker", *options)
         self._workers = [self._start_worker(), self._start_worker()]

@@ -6,6 +6,10 @@ import pytest
 
 from spacy_metaphor.corpus import annotation, jobs
 from spacy_metaphor.corpus.jobs import Checkpoints, map_batches
+from spacy_metaphor.corpus.pipeline_choice import PipelineChoice
+from spacy_metaphor.corpus.readers import collection
+from spacy_metaphor.corpus.whole_run import annotate_files
+from spacy_metaphor.errors import MetaphorError
 
 BATCH_CHARACTERS = 500
 # The command with small batches, which stops for good on reaching the fourth.
@@ -89,6 +93,10 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_result(
     monkeypatch.setattr(annotation, "_run", None)  # Nothing may be annotated in this process.
     assert annotate(corpus, "--scheduler", cluster.address) == expected
     assert cluster.workers_left() == 1
+    monkeypatch.setattr(jobs, "_WAIT_SECONDS", 1)
+    monkeypatch.setattr(Checkpoints, "save", lambda *args: cluster.scheduler.kill() or args[-1])
+    with pytest.raises(SystemExit, match="run the command again"):
+        annotate(corpus, "--scheduler", cluster.address)
 
 
 def test_a_scheduler_that_is_not_there_is_reported(annotate, corpus, monkeypatch):
@@ -99,3 +107,29 @@ def test_a_scheduler_that_is_not_there_is_reported(annotate, corpus, monkeypatch
         with pytest.raises(SystemExit, match="No Dask scheduler answers"):
             annotate(corpus, "--scheduler", f"tcp://127.0.0.1:{ours.getsockname()[1]}")
     assert list(corpus.parent.iterdir()) == [corpus]
+
+
+def test_a_second_run_to_one_output_is_refused(corpus, write, tmp_path):
+    output, choice = tmp_path / "out.jsonl", PipelineChoice("en")
+
+    def start_another(done, total):
+        with pytest.raises(MetaphorError, match="Another run is writing"):
+            annotate_files([corpus], output, choice)
+
+    tally = annotate_files(
+        [write("a.txt", "Prices soared.")], output, choice, on_progress=start_another
+    )
+    assert (tally.documents, tally.words) == (1, 2) and "soared" in output.read_text()
+
+
+def test_a_run_does_not_take_its_own_batches_for_an_earlier_run(tmp_path):
+    checkpoints = Checkpoints(tmp_path, "")
+    assert list(map_batches(str, [1, 1], checkpoints=checkpoints)) == ["1", "1"]
+    assert checkpoints.reused == 0
+
+
+def test_a_full_temporary_folder_is_reported(annotate, write, monkeypatch):
+    schema = f"PRAGMA max_page_count = 8; {collection._SCHEMA}"
+    monkeypatch.setattr(collection, "_SCHEMA", schema)
+    with pytest.raises(SystemExit, match="TMPDIR"):
+        annotate(write("a.txt", "Words. " * 20_000))

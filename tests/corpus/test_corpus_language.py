@@ -17,7 +17,7 @@ NAMES = {"en": "English", "et": "Estonian", "pl": "Polish", "de": "German"}
 def test_another_language_is_named(given):
     for lang, text in TEXTS.items():
         assert other_language(text, given) == (None if lang == given else NAMES[lang])
-    assert "alphabet" in other_language("Инфляция съела все наши сбережения.", given)
+    assert other_language("Инфляция съела все наши сбережения.", given) == "Russian"
 
 
 @pytest.mark.parametrize(
@@ -33,6 +33,13 @@ def test_another_language_is_named(given):
 )
 def test_short_odd_or_quoting_text_passes(text):
     assert other_language(text, "en") is None
+
+
+@pytest.mark.parametrize(
+    "lang, text", [("et", "See on maa all."), ("pl", "Ten program był fenomenem.")]
+)
+def test_a_sentence_that_looks_english_passes(lang, text):
+    assert other_language(text, lang) is None
 
 
 def test_a_foreign_row_is_left_out_unless_the_check_is_off(read, tmp_path):

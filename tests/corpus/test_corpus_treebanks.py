@@ -41,7 +41,7 @@ def tagging_pipeline(tmp_path):
 
 def test_conllu_keeps_its_lemmas_and_tags_under_any_pipeline(annotate, treebank, tagging_pipeline):
     first, second = annotate(treebank, "--pipeline", tagging_pipeline)
-    assert (first["doc_id"], first["meta"]) == ("first", {"genre": "news"})
+    assert (first["doc_id"], first["meta"]) == ("first", {"genre": "news", "file": "a.conllu"})
     assert first["text"] == "Inflation didn't devour our savings. "
     assert ("devour", "GOBBLE", "VERB") in [
         (found["word"], found["lemma"], found["pos"]) for found in first["metaphors"]
@@ -87,7 +87,7 @@ def test_text_becomes_conllu_that_the_library_reads(run_cli, speeches, tmp_path)
 )
 def test_a_bad_sentence_is_named(read, treebank, old, new, cause):
     treebank.write_text(TREEBANK.replace(old, new))
-    [document], [error], _ = read(treebank)
+    [_, document], [error], _ = read(treebank)
     assert document.text == "Hello " and "line 1" in error and cause in error
 
 

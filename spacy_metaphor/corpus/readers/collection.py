@@ -1,53 +1,26 @@
-"""All the documents of a run: found, read once, checked, and kept on disk until they are needed."""
+"""All the documents of a run: read once, checked, and kept on disk until they are needed."""
 
 import json
-import os
-import re
 import sqlite3
 from collections.abc import Iterator, Sequence
-from pathlib import Path
+from contextlib import ExitStack
+from pathlib import Path, PurePosixPath
 
 from ...errors import MetaphorError
-from ...storage.decoding import STANDARD_INPUT, file_type
-from ...storage.files import find_files
-from .documents import LONGEST_DOCUMENT, Document, Reading, read_json_lines, read_rows, read_text
+from ...storage.decoding import file_type
+from .documents import LONGEST_DOCUMENT, Document, Reading
+from .formats import FILE_TYPES, READERS
+from .inputs import SURROGATE, Source, part_sheets, short_names, unpack
 from .language_check import other_language
-from .treebanks import read_conllu, read_doc_bin
+from .metadata import Name, Sheet
 
-_READERS = {
-    **dict.fromkeys([".txt", ".text", ".md", ""], read_text),
-    **dict.fromkeys([".csv", ".tsv", ".xlsx"], read_rows),
-    **dict.fromkeys([".jsonl", ".ndjson"], read_json_lines),
-    ".conllu": read_conllu,
-    ".spacy": read_doc_bin,
-}
-_TYPES = ", ".join(filter(None, _READERS))
-_SURROGATE = re.compile("[\ud800-\udfff]")
-_NAMED_SKIPS = 3
 _SAMPLE_CHARACTERS = 2_000
-
-
-def find_inputs(paths: Sequence[Path], reading: Reading) -> list[Path]:
-    """The files named, and the readable files in the folders named, each once."""
-    files: list[Path] = []
-    for path in paths:
-        if path == STANDARD_INPUT or not path.is_dir():
-            files.append(path)
-            continue
-        visible = [
-            file
-            for file in find_files([path], "*")
-            # Office keeps a lock file named "~$..." beside an open one.
-            if not any(part.startswith((".", "~$")) for part in file.relative_to(path).parts)
-            and not file.is_dir()
-        ]
-        files += [file for file in visible if file_type(file) in _READERS]
-        if others := [file.name for file in visible if file_type(file) not in _READERS]:
-            reading.notify(
-                f"Files of other types passed over in {path}: {len(others)}, "
-                f"such as {', '.join(others[:_NAMED_SKIPS])}."
-            )
-    return list({file.resolve(): file for file in files}.values())
+_FILE_COLUMNS = ("file", "folder")
+# The metadata stands apart, so that a sheet can change it without copying the texts.
+_SCHEMA = """
+CREATE TABLE texts (number INTEGER PRIMARY KEY, text, tokens);
+CREATE TABLE names (number INTEGER PRIMARY KEY, doc_id TEXT UNIQUE, given_id, meta);
+"""
 
 
 class Collection:
@@ -56,76 +29,135 @@ class Collection:
     def __init__(self, files: Sequence[Path], reading: Reading) -> None:
         self.count = 0
         self.characters = 0
+        self.is_parsed = True
         self.meta_columns: dict[str, None] = {}
-        self._reading = reading
         self._has_renamed = False
+        # Each file's name, and the numbers of its documents.
+        self._files: list[tuple[str, range]] = []
         # With no name, SQLite uses a temporary file that vanishes even if the process is killed.
         self._store = sqlite3.connect("")
-        self._store.execute("CREATE TABLE documents (doc_id TEXT UNIQUE, text, meta, tokens)")
-        for path, name in zip(files, _short_names(files), strict=True):
+        self._store.executescript(_SCHEMA)
+        with ExitStack() as on_failure:
+            on_failure.callback(self.close)
             try:
-                self._read(path, name)
-            except MetaphorError as error:
-                reading.on_error(error)
+                self._read_all(files, reading)
+            except sqlite3.OperationalError as error:
+                raise MetaphorError(
+                    f"The temporary folder cannot hold a copy of the input ({error}). "
+                    "Make room, or set TMPDIR to a folder that has more."
+                ) from error
+            on_failure.pop_all()
 
     def __iter__(self) -> Iterator[Document]:
-        rows = self._store.execute("SELECT * FROM documents ORDER BY rowid")
-        for doc_id, text, meta, tokens in rows:
+        query = "SELECT doc_id, text, meta, tokens FROM texts JOIN names USING (number)"
+        for doc_id, text, meta, tokens in self._store.execute(f"{query} ORDER BY number"):
             yield Document(doc_id, "", text, json.loads(meta), tokens)
 
     def close(self) -> None:
         self._store.close()
 
-    def _read(self, path: Path, name: str) -> None:
-        if file_type(path) not in _READERS:
+    def _read_all(self, files: Sequence[Path], reading: Reading) -> None:
+        with ExitStack() as archives:
+            texts, sheets = part_sheets(unpack(files, reading, archives), reading.metadata)
+            # A mistake in an option should not wait for the whole corpus to be read.
+            given = reading.metadata and Sheet(reading.metadata, reading, FILE_TYPES)
+            for source, name in zip(texts, short_names(texts), strict=True):
+                first, own = self.count + 1, source.reading(reading)
+                try:
+                    self._read(source.path, name, own)
+                except MetaphorError as error:
+                    own.on_error(error)
+                self._files.append((name, range(first, self.count + 1)))
+            for source, about in sheets:
+                if given and source.path == reading.metadata:
+                    self._join(given, about, reading)
+                else:
+                    self._join_found(source, about, source.reading(reading))
+        self._store.commit()
+
+    def _read(self, path: Path, name: str, reading: Reading) -> None:
+        if file_type(path) not in READERS:
             raise MetaphorError(
                 f"{path} is not of a type that can be read. Unpack it, or save it as one of "
-                f"{_TYPES}."
+                f"{', '.join(FILE_TYPES)}."
             )
-        sample, kept = "", self.count
-        for document in _READERS[file_type(path)](path, name, self._reading):
-            if fault := _find_fault(document, self._reading):
-                self._reading.on_error(MetaphorError(f"{document.place}: {fault}"))
-            else:
-                self._add(document)
-                if len(sample) < _SAMPLE_CHARACTERS:
-                    sample += document.text[:_SAMPLE_CHARACTERS] + "\n"
-        if self.count == kept:
-            self._reading.notify(f"{path} gave no documents.")
+        folder = str(PurePosixPath(name).parent)
+        origin = {"file": name} if folder == "." else {"file": name, "folder": folder}
+        sample, kept, is_empty = "", self.count, True
+        for document in READERS[file_type(path)](path, name, reading):
+            is_empty = False
+            if fault := _find_fault(document, reading):
+                reading.on_error(MetaphorError(f"{document.place}: {fault}"))
+                continue
+            if "file" not in document.meta:
+                document = document._replace(meta=document.meta | origin | document.meta)
+            self._add(document, reading)
+            if len(sample) < _SAMPLE_CHARACTERS:
+                sample += document.text[:_SAMPLE_CHARACTERS] + "\n"
+        if is_empty:
+            reading.notify(f"{path} gave no documents.")
         # Rows that are too short to tell one by one can be plain together.
-        is_checked = self._reading.check_language and self.count > kept + 1
-        if is_checked and (language := other_language(sample, self._reading.lang)):
-            self._reading.notify(
+        is_checked = reading.check_language and self.count > kept + 1
+        if is_checked and (language := other_language(sample, reading.lang)):
+            reading.notify(
                 f"Warning: {path} seems to be {language}, "
-                f"but is scored as {self._reading.lang!r}. Check --lang."
+                f"but is scored as {reading.lang!r}. Check --lang."
             )
 
-    def _add(self, document: Document) -> None:
+    def _add(self, document: Document, reading: Reading) -> None:
         self.count += 1
         doc_id = document.doc_id
-        while self._store.execute("SELECT 1 FROM documents WHERE doc_id = ?", [doc_id]).fetchone():
+        while self._store.execute("SELECT 1 FROM names WHERE doc_id = ?", [doc_id]).fetchone():
             doc_id += f"#{self.count}"
         if doc_id != document.doc_id and not self._has_renamed:
             self._has_renamed = True
-            self._reading.notify(
+            reading.notify(
                 f"{document.place}: the id {document.doc_id!r} is taken, so this document is "
                 f"{doc_id!r}. Other repeated ids are numbered likewise."
             )
         # Not srsly's MessagePack, which searches the installed packages at every call.
-        row = [doc_id, document.text, json.dumps(document.meta), document.tokens]
-        self._store.execute("INSERT INTO documents VALUES (?, ?, ?, ?)", row)
+        names = [self.count, doc_id, document.doc_id, json.dumps(document.meta)]
+        self._store.execute("INSERT INTO names VALUES (?, ?, ?, ?)", names)
+        text = [self.count, document.text, document.tokens]
+        self._store.execute("INSERT INTO texts VALUES (?, ?, ?)", text)
         self.characters += len(document.text)
+        self.is_parsed &= document.is_parsed or not document.text
         self.meta_columns |= dict.fromkeys(document.meta)
 
+    def _join_found(self, source: Source, about: Sequence[int], reading: Reading) -> None:
+        try:
+            self._join(Sheet(source.path, reading, FILE_TYPES), about, reading)
+        except MetaphorError as error:
+            reading.on_error(error)
 
-def _short_names(files: Sequence[Path]) -> Iterator[str]:
-    """Each file's path from the deepest folder that holds them all."""
-    folders = [os.path.normpath(file.absolute().parent) for file in files]
-    top = os.path.commonpath(folders or [""])
-    for file in files:
-        name = "stdin" if file == STANDARD_INPUT else Path(os.path.relpath(file, top)).as_posix()
-        # Old archives hold file names that are not UTF-8.
-        yield _SURROGATE.sub("\ufffd", name)
+    def _join(self, sheet: Sheet, about: Sequence[int], reading: Reading) -> None:
+        files = [self._files[at] for at in about if self._files[at][1]]
+
+        def names() -> Iterator[Name]:
+            query = "SELECT given_id FROM names WHERE number >= ? AND number < ? ORDER BY number"
+            for file, numbers in files:
+                for (doc_id,) in self._store.execute(query, [numbers.start, numbers.stop]):
+                    yield Name(doc_id, file)
+
+        if not files:
+            return
+        replaced: dict[str, None] = {}
+        numbers = (number for _, numbers in files for number in numbers)
+        for cells, number in zip(sheet.join(names), numbers, strict=True):
+            [(stored,)] = self._store.execute("SELECT meta FROM names WHERE number = ?", [number])
+            meta = json.loads(stored)
+            for column, value in cells.items():
+                own = meta.get(column)
+                if column == "doc_id" or (own and (not value or column in _FILE_COLUMNS)):
+                    continue
+                if own and own != value and column != "id":
+                    replaced[column] = None
+                meta[column] = value
+            self.meta_columns |= dict.fromkeys(meta)
+            update = "UPDATE names SET meta = ? WHERE number = ?"
+            self._store.execute(update, [json.dumps(meta), number])
+        if replaced:
+            reading.notify(f"{sheet.path} overrules the texts' own {', '.join(replaced)}.")
 
 
 def _find_fault(document: Document, reading: Reading) -> str | None:
@@ -134,9 +166,7 @@ def _find_fault(document: Document, reading: Reading) -> str | None:
         return f"the text is longer than {LONGEST_DOCUMENT:,} characters. Divide it."
     if "\0" in text:
         return "this holds null characters, so it is not text, or it needs --encoding utf-16-le."
-    if any(
-        map(_SURROGATE.search, [text, document.doc_id, *document.meta, *document.meta.values()])
-    ):
+    if any(map(SURROGATE.search, [text, document.doc_id, *document.meta, *document.meta.values()])):
         return "this holds half a character (a lone surrogate), so it was cut or wrongly encoded."
     if reading.check_language and (language := other_language(text, reading.lang)):
         return (

@@ -1,80 +1,69 @@
-"""Noticing text that is plainly in another language, by its alphabet and its commonest words."""
+"""Noticing text that is plainly in another language, with the CLD2 library."""
 
 import re
-import runpy
-from collections import Counter
-from functools import cache
-from pathlib import Path
 
-import spacy
+from ...languages import LANGUAGES
+from ...text.markup import hide_markup, may_hold_markup
+from ...text.spelling import common_words
 
-from ...languages import LANGUAGES, profile
-
-_NAMES = {
-    **{lang: language.name for lang, language in LANGUAGES.items()},
-    "cs": "Czech",
-    "de": "German",
-    "es": "Spanish",
-    "fi": "Finnish",
-    "fr": "French",
-    "it": "Italian",
-    "lt": "Lithuanian",
-    "lv": "Latvian",
-    "nl": "Dutch",
-    "pt": "Portuguese",
-    "sv": "Swedish",
-}
 _WORD = re.compile(r"[^\W\d_]+")
-_LAST_LATIN_LETTER = "\u024f"
 _SAMPLE_CHARACTERS = 600
 _SAMPLES = 3
-_FEWEST_LETTERS = 20
-# Another language's common words must be this many kinds, this share of the text,
-# and this many times as frequent as those of the stated language.
-_FEWEST_KINDS = 4
-_LEAST_SHARE = 0.12
-_LEAST_RATIO = 4
+# CLD2 knows 80 languages, and a few words can look like any of them. Ours are far likelier.
+_FEWEST_WORDS = 3
+_FEWEST_WORDS_OF_OTHERS = 9
+_LEAST_OWN_PERCENT = 20
+# The lists of common words hold many short foreign ones, so it takes most of a text to tell.
+_KNOWN_SHARE = 2 / 3
+_MOST_DOUBTFUL_WORDS = 12
+_LAST_LATIN_LETTER = "\u024f"
 
 
 def other_language(text: str, lang: str) -> str | None:
-    """What the text seems to be instead of `lang`, or None unless that is plain."""
-    if lang not in _NAMES:
+    """The name of the language that the text is in instead of `lang`, or None unless plain."""
+    words = _sample_words(text)
+    found = _identify(words, hint=lang)
+    if not found or found.get(lang, ("", 0))[1] >= _LEAST_OWN_PERCENT:
         return None
-    # From several places, since a foreign motto or licence may stand at either end.
+    # Names keep their spelling abroad, so they tell nothing.
+    plain = words[:1] + [word for word in words[1:] if not word.istitle()]
+    rival = next(iter(found))
+    is_likely = rival in LANGUAGES or min("".join(plain)) > _LAST_LATIN_LETTER
+    if len(plain) < (_FEWEST_WORDS if is_likely else _FEWEST_WORDS_OF_OTHERS):
+        return None
+    if rival not in _identify(plain, hint=lang) or _are_mostly_known(plain, lang, rival):
+        return None
+    return found[rival][0].title()
+
+
+def likeliest_language(text: str) -> str | None:
+    return next(iter(_identify(_sample_words(text))), None)
+
+
+def _sample_words(text: str) -> list[str]:
+    """From several places, since a foreign motto or licence may stand at either end."""
     step = max(len(text) // _SAMPLES + 1, _SAMPLE_CHARACTERS)
     sample = "".join(text[at : at + _SAMPLE_CHARACTERS] for at in range(0, len(text), step))
-    words = Counter(_WORD.findall(sample))
-    own = _typical_words(words, lang)
-    if _count(words, own) > words.total() / 3:
-        return None
-    letters = "".join(words.elements())
-    if len(letters) >= _FEWEST_LETTERS and sorted(letters)[len(letters) // 5] > _LAST_LATIN_LETTER:
-        return "in another alphabet"
-    found = {code: _typical_words(words, code) for code in _NAMES}
-    rival = max(found, key=lambda code: _count(words, found[code]))
-    theirs = found[rival] - own
-    least = max(_LEAST_SHARE * words.total(), _LEAST_RATIO * _count(words, own - found[rival]))
-    is_plain = len(theirs) >= _FEWEST_KINDS and _count(words, theirs) >= least
-    return _NAMES[rival] if is_plain else None
+    return _WORD.findall(hide_markup(sample) if may_hold_markup(sample) else sample)
 
 
-def _typical_words(words: Counter[str], lang: str) -> set[str]:
-    common = _common_words(lang)
-    typical = {word for word in words if word.lower() in common}
-    if letters := set(profile(lang).telltale_letters):
-        # In lower case only, since names keep their spelling abroad.
-        typical.update(word for word in words if word.islower() and not letters.isdisjoint(word))
-    return typical
+def _identify(words: list[str], hint: str | None = None) -> dict[str, tuple[str, int]]:
+    """By code, the main one first: each language's name and percentage. Empty if in doubt."""
+    import pycld2
+
+    try:
+        is_sure, _, found = pycld2.detect(" ".join(words), isPlainText=True, hintLanguage=hint)
+    except pycld2.error:  # It does not know the hinted language.
+        return {}
+    known = {code: (name, percent) for name, code, percent, _ in found if code != "un"}
+    return known if is_sure else {}
 
 
-def _count(words: Counter[str], kinds: set[str]) -> int:
-    return sum(words[kind] for kind in kinds)
-
-
-@cache
-def _common_words(lang: str) -> frozenset[str]:
-    # Importing a language's package would build its tokenizer rules, which takes up to a second.
-    module = runpy.run_path(str(Path(spacy.__file__).parent / "lang" / lang / "stop_words.py"))
-    listed = [*module["STOP_WORDS"], *profile(lang).more_common_words.split()]
-    # Single letters are initials and list marks in any language.
-    return frozenset(word for word in listed if len(word) > 1)
+def _are_mostly_known(words: list[str], lang: str, rival: str) -> bool:
+    """CLD2 goes by letters, so it takes the Estonian "See on maa all" for English."""
+    own, theirs = (
+        sum(word.lower() in common_words(code).usual for word in words) for code in (lang, rival)
+    )
+    if rival in LANGUAGES:
+        return own >= theirs
+    return len(words) <= _MOST_DOUBTFUL_WORDS and own >= _KNOWN_SHARE * len(words)

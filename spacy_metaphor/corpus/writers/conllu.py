@@ -1,8 +1,8 @@
 """An annotated document as CoNLL-U, with the scores and flags in the MISC column."""
 
+import re
 from collections.abc import Iterator
 from itertools import pairwise
-from typing import Any
 
 from spacy.tokens import Doc, Span, Token
 from spacy.vocab import Vocab
@@ -11,11 +11,13 @@ from ...display import DETAILS
 from ...text.sentences import find_sentences
 from ...text.words import find_words
 from ..annotation import Annotated
-from ..readers.treebanks import SOURCE_SENTENCES, syntactic_words
+from ..readers.treebanks import SOURCE_SENTENCES
 from ..records import Record
 
 _DETAIL_KEYS = {name: f"Metaphor{name.title()}" for name in DETAILS}
 _OUR_KEYS = ("Metaphor", "Metaphoricity", *_DETAIL_KEYS.values())
+# A syntactic word's first nine columns, and its tenth.
+_WORD_LINE = re.compile(r"^( *\d+(?:\t[^\t\n]*){8}\t)([^\t\n]*)", re.MULTILINE)
 
 
 def as_conllu(annotated: Annotated) -> Iterator[str]:
@@ -31,18 +33,34 @@ def as_conllu(annotated: Annotated) -> Iterator[str]:
     offset = number = 0
     for data in annotated.docs:
         doc = Doc(Vocab()).from_bytes(data)
-        as_read = _as_read(doc)
-        for sentence, tokens in as_read or _from_tokens(doc):
-            number += 1
-            if not as_read:
+        as_read = "".join(doc.user_data.get(SOURCE_SENTENCES, []))
+        # Unless a pipeline has merged or split the tokens, a CoNLL-U input keeps its lines.
+        if as_read and len(_WORD_LINE.findall(as_read)) == len(doc):
+            yield _marked(as_read, (marks.get(offset + token.idx) for token in doc))
+        else:
+            for span, tokens in _sentences_with_words(
+                doc, record["model"].get("sentences", "auto")
+            ):
+                number += 1
                 sent_id = f"{doc_id.replace(' ', '_').replace('/', '_')}-{number}"
-                sentence.metadata = comments | {"sent_id": sent_id} | sentence.metadata
+                comments |= {"sent_id": sent_id, "text": _one_line(span.text)}
+                yield from (f"# {key} = {value}\n" for key, value in comments.items())
                 comments = {}
-            for word, token in zip(syntactic_words(sentence), tokens, strict=True):
-                misc = {k: v for k, v in (word["misc"] or {}).items() if k not in _OUR_KEYS}
-                word["misc"] = marks.get(offset + token.idx, {}) | misc or None
-            yield sentence.serialize()
+                numbers = {token.i: at for at, token in enumerate(tokens, 1)}
+                lines = "".join(_line(token, numbers) for token in tokens)
+                yield _marked(lines, (marks.get(offset + token.idx) for token in tokens)) + "\n"
         offset += len(doc.text)
+
+
+def _marked(lines: str, marks: Iterator[dict[str, str] | None]) -> str:
+    """With each word's mark in its tenth column, in the place of any earlier one."""
+
+    def mark(line: re.Match[str]) -> str:
+        ours = [f"{key}={value}" for key, value in (next(marks) or {}).items()]
+        theirs = [item for item in line[2].split("|") if item.partition("=")[0] not in _OUR_KEYS]
+        return line[1] + ("|".join(ours + ([] if theirs == ["_"] else theirs)) or "_")
+
+    return _WORD_LINE.sub(mark, lines)
 
 
 def _marks(record: Record) -> dict[int, dict[str, str]]:
@@ -63,53 +81,33 @@ def _marks(record: Record) -> dict[int, dict[str, str]]:
     return marks
 
 
-def _as_read(doc: Doc) -> list[tuple[Any, list[Token]]]:
-    """The sentences of a CoNLL-U input, unless a pipeline has merged or split their tokens."""
-    from conllu.parser import parse_token_and_metadata
-
-    sentences = list(map(parse_token_and_metadata, doc.user_data.get(SOURCE_SENTENCES, [])))
-    if sum(len(syntactic_words(sentence)) for sentence in sentences) != len(doc):
-        return []
-    tokens = iter(doc)
-    return [(sentence, [next(tokens) for _ in syntactic_words(sentence)]) for sentence in sentences]
-
-
-def _from_tokens(doc: Doc) -> Iterator[tuple[Any, list[Token]]]:
-    from conllu import TokenList
-
-    for span in _sentences(doc):
+def _sentences_with_words(doc: Doc, rule: str) -> Iterator[tuple[Span, list[Token]]]:
+    for span in _sentences(doc, rule):
         if tokens := [token for token in span if not token.text.isspace()]:
-            numbers = {token.i: number for number, token in enumerate(tokens, 1)}
-            rows = [_row(token, numbers) for token in tokens]
-            yield TokenList(rows, {"text": _one_line(span.text)}), tokens  # type: ignore[arg-type]
+            yield span, tokens
 
 
-def _sentences(doc: Doc) -> list[Span]:
+def _sentences(doc: Doc, rule: str) -> list[Span]:
     """The pipeline's sentences if it found any, or else the ones that the model read."""
     if doc.has_annotation("SENT_START"):
         return list(doc.sents)
-    words = find_words(doc)
+    words = find_words(doc, rule)
     starts = [words.first_tokens[start] for start, _ in find_sentences(words)[1:]]
     return [doc[start:end] for start, end in pairwise([0, *starts, len(doc)])]
 
 
-def _row(token: Token, numbers: dict[int, int]) -> dict[str, Any]:
+def _line(token: Token, numbers: dict[int, int]) -> str:
     # spaCy's parser may hang a word on whitespace, which CoNLL-U has no line for.
     head = next((numbers[above.i] for above in token.ancestors if above.i in numbers), 0)
     is_last = token.i + 1 == len(token.doc)
     is_spaced = token.whitespace_ or is_last or token.nbor().text.isspace()
-    return {
-        "id": numbers[token.i],
-        "form": _one_line(token.text),
-        "lemma": _one_line(token.lemma_) or None,
-        "upos": token.pos_ or None,
-        "xpos": token.tag_ or None,
-        "feats": str(token.morph) or None,
-        "head": head if token.dep_ else None,
-        "deprel": (token.dep_ if head else "root") if token.dep_ else None,
-        "deps": None,
-        "misc": None if is_spaced else {"SpaceAfter": "No"},
-    }
+    parse = (str(head), token.dep_ if head else "root") if token.dep_ else ("", "")
+    fields = (
+        *(str(numbers[token.i]), _one_line(token.text), _one_line(token.lemma_)),
+        *(token.pos_, token.tag_, str(token.morph), *parse),
+        *("", "" if is_spaced else "SpaceAfter=No"),
+    )
+    return "\t".join(field or "_" for field in fields) + "\n"
 
 
 def _one_line(text: str) -> str:

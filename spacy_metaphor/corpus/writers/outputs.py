@@ -1,10 +1,10 @@
 """Writing annotated documents in the format that a file's extension names."""
 
 import json
-import os
 import re
 import shutil
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
@@ -81,15 +81,34 @@ class Output:
         self.work_folder = path.with_name(f".{path.name}.unfinished")
         self.needs_docs = self._type in (".conllu", ".spacy")
 
-    def write(self, results: Results, columns: Columns) -> None:
+    @contextmanager
+    def claimed(self) -> Iterator[None]:
+        """Keep other runs from this output. The system frees the lock of a run that is killed."""
+        from filelock import FileLock, Timeout
+
         self.work_folder.mkdir(parents=True, exist_ok=True)
+        lock = FileLock(self.work_folder / "lock", blocking=False)
+        try:
+            lock.acquire()
+        except Timeout as error:
+            raise MetaphorError(
+                f"Another run is writing {self.path}. Let it end, or choose another output."
+            ) from error
+        try:
+            yield
+            shutil.rmtree(self.work_folder, ignore_errors=True)
+        finally:
+            with suppress(OSError):  # Windows removes the file itself, on release.
+                Path(lock.lock_file).unlink()
+            lock.release()
+            with suppress(OSError):  # It stays if it holds finished batches.
+                self.work_folder.rmdir()
+
+    def write(self, results: Results, columns: Columns) -> None:
         # In the work folder, a killed run's draft is cleared away by the next run.
-        draft = self.work_folder / f"{os.getpid()}{self._type}"
+        draft = self.work_folder / f"draft{self._type}"
         try:
             _WRITERS[self._type](draft, results, columns)
             draft.replace(self.path)
         finally:
             draft.unlink(missing_ok=True)
-            if not any(self.work_folder.iterdir()):
-                self.work_folder.rmdir()
-        shutil.rmtree(self.work_folder, ignore_errors=True)
