@@ -3,6 +3,7 @@
 import csv
 import re
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain, count, islice
 from pathlib import Path
@@ -47,18 +48,23 @@ def _guarded(cell: Cell) -> Cell:
 
 def _write_xlsx(path: Path, header: Sequence[str], rows: Iterator[Sequence[Cell]]) -> None:
     from lxml.etree import SerialisationError
+    from openpyxl import Workbook
 
+    book = Workbook(write_only=True)
     try:
-        _write_workbook(path, header, rows)
+        _fill_workbook(book, header, rows)
+        book.save(path)
     except SerialisationError as error:
+        for sheet in book.worksheets:
+            with suppress(SerialisationError):  # Or it would fail again as Python ends.
+                sheet._writer.close()
         raise MetaphorError(
             f"The temporary folder cannot hold the workbook ({error}). "
             "Make room, or set TMPDIR to a folder that has more."
         ) from error
 
 
-def _write_workbook(path: Path, header: Sequence[str], rows: Iterator[Sequence[Cell]]) -> None:
-    from openpyxl import Workbook
+def _fill_workbook(book: Any, header: Sequence[str], rows: Iterator[Sequence[Cell]]) -> None:
     from openpyxl.cell import WriteOnlyCell
     from openpyxl.styles import Alignment
     from openpyxl.utils import get_column_letter
@@ -80,7 +86,6 @@ def _write_workbook(path: Path, header: Sequence[str], rows: Iterator[Sequence[C
             cell.alignment = sides[column]
         return cell
 
-    book = Workbook(write_only=True)
     first = list(islice(rows, 1))
     # Rows beyond Excel's limit go on to further sheets.
     while first or not book.worksheets:
@@ -91,7 +96,6 @@ def _write_workbook(path: Path, header: Sequence[str], rows: Iterator[Sequence[C
         for row in chain([header], first, islice(rows, _SHEET_ROWS - 2)):
             sheet.append([as_cell(column, value) for column, value in enumerate(row, 1)])
         first = list(islice(rows, 1))
-    book.save(path)
 
 
 @dataclass

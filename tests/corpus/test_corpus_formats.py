@@ -24,7 +24,7 @@ MARKED_UP = {
         '<ref target="#n1">1</ref></p><p>The café &amp; <choice><sic>baar</sic><corr>bar</corr>'
         '</choice> shut.</p><div type="notes"><p>A note.</p></div>'
     ),
-    "a.srt": "1\n00:00:01,000 --> 00:00:02,000\n{\\an8}Inflation\n<i>devoured</i>\n\n"
+    "a.srt": "1 \n00:00:01,000 --> 00:00:02,000 \n{\\an8}Inflation\n\n<i>devoured</i>\n\n"
     "2\n00:00:02,000 --> 00:00:03,000\nour savings.\n- [sighs] The café & bar shut.\n",
     "a.vtt": "WEBVTT\n\nNOTE a remark\n\nfirst\n00:01.000 --> 00:02.000 align:start\n"
     "<v Ash>Inflation devoured\n\n00:02.000 --> 00:03.000\nInflation devoured\nour savings.\n\n"

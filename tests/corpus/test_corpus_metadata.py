@@ -19,7 +19,7 @@ def years(found):
     "sheet",
     [
         "file,year\nausten/Emma.txt,1815\ndickens/007.txt,1850\n",
-        "My novels\n\nID;Year\r\n7;1850\r\n;\r\n EMMA ;1815\r\n",
+        "My novels\n\nID;Year\r\n7.0;1850\r\n;\r\n EMMA ;1815\r\n",
         "id,path,year\n7,C:\\corpus\\austen\\emma.TXT,1815\n8,.\\dickens\\007,1850\n",
         "Novels\nyear\tnovel\n1815\temma.docx\n1850\t007.txt\n",
     ],

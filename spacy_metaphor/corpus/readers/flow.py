@@ -27,6 +27,10 @@ class Role(Enum):
     SKIPPED = auto()
 
 
+def roles_by_name(names: Mapping[Role, str]) -> dict[str, Role]:
+    return {name: role for role, listed in names.items() for name in listed.split()}
+
+
 class Flow:
     """A target for lxml's parsers. A subclass says which role each element has."""
 

@@ -10,12 +10,11 @@ from ...errors import MetaphorError
 from ...storage.archives import ZIP_ERRORS, check_swelling
 from ...storage.decoding import LONGEST_LINE, open_bytes
 from .documents import Document, Reading
-from .flow import Attributes, Flow, Role, XmlFlow
+from .flow import Attributes, Flow, Role, XmlFlow, roles_by_name
 from .texts import whole_file
 
-_HTML_ROLES = {
-    name: role
-    for role, names in {
+_HTML_ROLES = roles_by_name(
+    {
         Role.BLOCK: "address article aside blockquote caption center dd details div dl dt "
         "figcaption figure footer form h1 h2 h3 h4 h5 h6 header hr li main ol p section summary "
         "table td th tr ul",
@@ -24,9 +23,8 @@ _HTML_ROLES = {
         Role.MARK: "sup",
         Role.SKIPPED: "audio button canvas dialog head iframe math nav noscript object rp rt "
         "script select style svg template textarea title video",
-    }.items()
-    for name in names.split()
-}
+    }
+)
 _PAGE_PARTS = ("header", "footer", "aside")
 _PAGE_ROLES = ("navigation", "banner", "contentinfo", "search", "doc-pagebreak")
 _UNSEEN_STYLE = re.compile(r"display\s*:\s*none")

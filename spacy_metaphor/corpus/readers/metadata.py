@@ -144,7 +144,8 @@ class _Index:
         for extensions in (OPENERS, self._extensions):
             stem, dot, extension = name.rpartition(".")
             name = stem if dot + extension in extensions else name
-        # A spreadsheet turns 007 into 7.
+        # A spreadsheet turns 007 into 7, and pandas into 7.0.
+        name = name[:-2] if name.endswith(".0") and name[:-2].isdigit() else name
         parts = (part for part in name.split("/") if part not in ("", "."))
         return tuple(part.lstrip("0") if part.isdigit() else part for part in parts)
 

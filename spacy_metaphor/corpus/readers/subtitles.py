@@ -24,8 +24,10 @@ def read_subtitles(path: Path, name: str, reading: Reading) -> Iterator[Document
 
     source = reading.read_whole(path).lstrip()
     kind = file_type(path)[1:]
+    # A stray space spoils a cue's number. In WebVTT, though, a line of spaces is part of a cue.
+    lines = [line.rstrip() or line * (kind == "vtt") for line in source.split("\n")]
     try:
-        cues = webvtt.from_buffer(source.split("\n"), format=kind).captions
+        cues = webvtt.from_buffer(lines, format=kind).captions
     except (MalformedCaptionError, MalformedFileError) as error:
         raise MetaphorError(f"{path} is not subtitles in the .{kind} format ({error}).") from error
     if (lost := len(_TIMES.findall(source)) - len(cues)) > 0:

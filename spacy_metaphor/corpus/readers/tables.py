@@ -32,7 +32,10 @@ def table_rows(path: Path, required: list[str], reading: Reading) -> Iterator[Ro
 
 def tidy_cells(cells: dict[str, str]) -> dict[str, str]:
     """So that one speaker's name, typed in two ways, makes one group."""
-    return {column: normalize("NFC", value).strip() for column, value in cells.items()}
+    return {
+        column: normalize("NFC", value).replace("\xa0", " ").strip()
+        for column, value in cells.items()
+    }
 
 
 def read_rows(path: Path, name: str, reading: Reading) -> Iterator[Document]:

@@ -8,7 +8,7 @@ from spacy.vocab import Vocab
 
 from ...errors import MetaphorError
 from .documents import Document, Reading, with_tokens
-from .flow import Attributes, Role, XmlFlow
+from .flow import Attributes, Role, XmlFlow, roles_by_name
 from .tei_header import XML_ID, Header, People, people_near
 from .tei_tokens import Tokens
 from .tokens import MOST_TOKENS, make_doc
@@ -16,17 +16,15 @@ from .tokens import MOST_TOKENS, make_doc
 _TEXTS = ("TEI", "TEI.2")
 # ParlaMint keeps these beside its texts.
 _WITHOUT_TEXT = ("listPerson", "listOrg", "taxonomy")
-_ROLES = {
-    name: role
-    for role, names in {
+_ROLES = roles_by_name(
+    {
         Role.BLOCK: "ab body byline cell closer dateline div epigraph head item lg opener p salute "
         "seg signed sp text trailer u",
         Role.LINE: "l lb",
         Role.SKIPPED: "castList del desc facsimile figDesc fw gap incident interpGrp kinesic note "
         "rdg sourceDoc spanGrp speaker standOff titlePage vocal",
-    }.items()
-    for name in names.split()
-}
+    }
+)
 _APPARATUS = ("notes", "titlepage", "contents")
 _NOT_CHOSEN = ("sic", "orig", "abbr")
 _TOKENS = ("w", "pc")
