@@ -89,7 +89,8 @@ def passage(
 ) -> dict[str, Any]:
     """A stretch of a document with the text round it, and every line in that text."""
     documents, flags = study.index.documents, study.lines.flags
-    if not (0 <= document < len(documents) and 0 <= start < end):
+    is_known = 0 <= document < len(documents)
+    if not (is_known and 0 <= start < end <= documents.ends[document] - documents.starts[document]):
         raise MetaphorError("There is no such passage. Reload the page.")
     text, first = excerpt(study, document, start, end, reach)
     offset = int(documents.starts[document]) + first

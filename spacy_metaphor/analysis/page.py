@@ -1,7 +1,8 @@
 """The report as one HTML page that needs no other file and no network."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -25,6 +26,8 @@ MOST_LINES = 150_000
 _MOST_GROUPS = 20_000
 # Beyond this much text, passages are cut shorter.
 _MOST_CHARACTERS = 12_000_000
+_PART_LINES = 10_000
+_PART_TEXTS = 200
 
 
 @cache
@@ -55,34 +58,26 @@ def write_page(report: "Report", path: Path) -> None:
     write_template("report.html", path, view=view, store=_store(report, view))
 
 
-def _store(report: "Report", view: Data) -> Data:
-    """What the app asks its server for: the lines, their documents, and the text round them."""
+def _store(report: "Report", view: Data) -> Iterator[tuple[str, Any]]:
+    """What the app asks its server for: the lines, their documents, and the text round them.
+
+    It comes in named parts, so that little of it is in memory at once.
+    """
     study, rows = report.study, report.selection.rows
-    documents, flags = study.index.documents, study.lines.flags
     if len(rows) > MOST_LINES:
         rows = np.sort(np.random.default_rng(report.seed).choice(rows, MOST_LINES, replace=False))
     featured = [*view["freshest"], *(line for c in view.get("clusters", ()) for line in c["lines"])]
-    starts = [documents.starts[line["document"]] + line["start"] for line in featured]
-    quoted = np.union1d(rows, rank(flags.start, starts))
-    shown = np.unique(study.lines.document[quoted]).tolist()
-    periods = report.trend and report.trend.periods.groups
-    return {
-        "lines": {name: _packed(values) for name, values in line_columns(study, rows).items()},
-        "columns": table_columns(study, for_editing=True),
-        "context": CONTEXT_CHARACTERS,
-        "reach": PASSAGE_CHARACTERS,
-        "documents": {
-            number: {
-                "doc_id": documents.ids[number],
-                "meta": documents.meta(number),
-                "length": int(documents.ends[number] - documents.starts[number]),
-                "group": report.groups.names[report.groups.codes[number]],
-                "period": periods and [*periods.names, None][periods.codes[number]],
-            }
-            for number in shown
-        },
-        "excerpts": _excerpts(report, quoted),
-    }
+    starts = [study.index.documents.starts[line["document"]] + line["start"] for line in featured]
+    quoted = np.union1d(rows, rank(study.lines.flags.start, starts))
+    layout = {"context": CONTEXT_CHARACTERS, "reach": PASSAGE_CHARACTERS}
+    yield "layout", layout | {"columns": table_columns(study, for_editing=True)}
+    for first in range(0, len(rows), _PART_LINES):
+        columns = line_columns(study, rows[first : first + _PART_LINES])
+        yield "lines", {name: _packed(values) for name, values in columns.items()}
+    for name, items in (("documents", _documents), ("excerpts", _excerpts)):
+        rest = items(report, quoted)
+        while part := list(islice(rest, _PART_TEXTS)):
+            yield name, part
 
 
 def _packed(values: Sequence[Any]) -> Data:
@@ -93,11 +88,27 @@ def _packed(values: Sequence[Any]) -> Data:
     return {"names": list(codes), "values": [codes[value] for value in values]}
 
 
-def _excerpts(report: "Report", rows: np.ndarray) -> list[tuple[int, int, str]]:
-    """Each with its document and its offset there. Passages that overlap are one excerpt."""
+def _documents(report: "Report", rows: np.ndarray) -> Iterator[Any]:
+    """Each after its number."""
+    documents, groups = report.study.index.documents, report.groups
+    periods = report.trend.periods.groups if report.trend else None
+    for number in np.unique(report.study.lines.document[rows]).tolist():
+        is_dated = periods and periods.codes[number] >= 0
+        described = {
+            "doc_id": documents.ids[number],
+            "meta": documents.meta(number),
+            "length": int(documents.ends[number] - documents.starts[number]),
+            "group": groups.names[groups.codes[number]],
+            "period": periods.names[periods.codes[number]] if periods and is_dated else None,
+        }
+        yield number, described
+
+
+def _excerpts(report: "Report", rows: np.ndarray) -> Iterator[Any]:
+    """Each after its document and its offset there. Passages that overlap are one excerpt."""
     index, lines = report.study.index, report.study.lines
     if not len(rows):
-        return []
+        return
     reach = PASSAGE_CHARACTERS
     if index.text.length > _MOST_CHARACTERS:
         reach = int(np.clip(_MOST_CHARACTERS // (2 * len(rows)), CONTEXT_CHARACTERS + 1, reach))
@@ -107,7 +118,5 @@ def _excerpts(report: "Report", rows: np.ndarray) -> list[tuple[int, int, str]]:
     ends = np.minimum(lines.flags.end[rows] + reach, index.documents.ends[document])
     firsts = np.flatnonzero(starts > np.append(-1, ends[:-1]))
     columns = document[firsts], offsets[firsts], starts[firsts], np.maximum.reduceat(ends, firsts)
-    return [
-        (number, start - offset, index.text.slice(start, end))
-        for number, offset, start, end in zip(*(c.tolist() for c in columns), strict=True)
-    ]
+    for number, offset, start, end in zip(*columns, strict=True):
+        yield int(number), int(start - offset), index.text.slice(int(start), int(end))

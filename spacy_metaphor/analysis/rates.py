@@ -1,7 +1,7 @@
 """Rates with their intervals, for any way of dividing the documents."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import isnan
 from typing import Any, NamedTuple, Self
 
@@ -75,6 +75,10 @@ class Tally:
                 for counted in (rows, heads, checked)
             ),
         )
+
+    def take(self, documents: np.ndarray) -> Self:
+        columns = {name: c[documents] for name, c in vars(self).items() if c is not None}
+        return replace(self, **columns)
 
     @property
     def occasions(self) -> np.ndarray:

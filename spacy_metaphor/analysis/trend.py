@@ -40,14 +40,17 @@ class Trend:
         self._timeline = selection.study.timeline(column)
         self.periods: Periods = self._timeline.periods(step, selection.documents)
         self._tally = Tally.of(selection)
-        self.overall = self._series(WHOLE_CORPUS, self._tally, selection.documents)
+        self._dated = np.flatnonzero(self.periods.groups.codes >= 0)
+        self.overall = self._series(WHOLE_CORPUS, self._tally, self._dated)
 
     def by_group(self, groups: Groups, most: int | None = None) -> Iterator[Series]:
         """With `most`, only of the groups that have the most metaphors."""
-        codes = np.argsort(-groups.sum(self._tally.metaphors), kind="stable")[:most]
-        for code in np.sort(codes):
-            if ((groups.codes == code) & (self.periods.groups.codes >= 0)).any():
-                yield self._series(groups.names[code], self._tally, groups.codes == code)
+        codes = groups.codes[self._dated]
+        in_order = self._dated[np.argsort(codes, kind="stable")]
+        members = np.split(in_order, np.cumsum(np.bincount(codes, minlength=len(groups.names))))
+        for code in np.sort(np.argsort(-groups.sum(self._tally.metaphors), kind="stable")[:most]):
+            if len(members[code]):
+                yield self._series(groups.names[code], self._tally, members[code])
 
     def source_families(self) -> np.ndarray:
         """By their numbers, the commonest first."""
@@ -57,11 +60,10 @@ class Trend:
 
     def by_source(self, most: int | None = None) -> Iterator[Series]:
         study = self._selection.study
-        for code in self.source_families()[:most]:
+        explained = self._dated[study.index.documents.has_domains[self._dated]]
+        for code in self.source_families()[:most] if len(explained) else ():
             tally = Tally.of(self._selection, source_family=code)
-            explained = study.index.documents.has_domains
-            if (explained & (self.periods.groups.codes >= 0)).any():
-                yield self._series(study.lines.domain_names.spelled[code], tally, explained)
+            yield self._series(study.lines.domain_names.spelled[code], tally, explained)
 
     def notices(self) -> Iterator[str]:
         if undated := int((self._selection.documents & (self.periods.groups.codes < 0)).sum()):
@@ -72,11 +74,12 @@ class Trend:
             )
 
     def _series(self, name: str, tally: Tally, documents: np.ndarray) -> Series:
-        periods = self.periods.groups.among(documents)
-        inside = periods.codes >= 0
-        test = trend_test(
-            *(c[inside] for c in (self.periods.times, tally.metaphors, tally.occasions))
-        )
-        change = test and round(100 * expm1(min(test[0], 20)), 2)
-        p_value = test and float(f"{test[1]:.3g}")
-        return Series(name, rates(tally, periods, borrow=True), change, p_value)  # type: ignore[arg-type]
+        """Of the documents with these numbers."""
+        tally, (labels, codes) = tally.take(documents), self.periods.groups
+        periods = Groups(labels, codes[documents]).among(np.ones(len(documents), bool))
+        found = rates(tally, periods, borrow=True)
+        test = trend_test(self.periods.times[documents], tally.metaphors, tally.occasions)
+        if test is None:
+            return Series(name, found, None, None)
+        slope, p_value = test
+        return Series(name, found, round(100 * expm1(min(slope, 20)), 2), float(f"{p_value:.3g}"))

@@ -128,6 +128,14 @@ def test_a_wrong_row_is_named(results, rows, tmp_path, change, message):
         make_report(results, corrections=sheet)
 
 
+def test_an_emptied_domain_goes_and_an_emptied_score_says_nothing(results, rows, tmp_path):
+    sheet = write_rows(tmp_path / "a.csv", [rows[0] | {"target": ""}, rows[1] | {"score": ""}])
+    checked_rows = [
+        row[1:3] for row in make_report(results, corrections=sheet).domains if row.checked
+    ]
+    assert checked_rows == [("POSSESSION", "(none)")]
+
+
 def test_a_mistyped_domain_is_pointed_out(results, rows, tmp_path):
     sheet = write_rows(tmp_path / "a.csv", [rows[0] | {"source": "wra"}])
     assert make_report(results, corrections=sheet).notices == [

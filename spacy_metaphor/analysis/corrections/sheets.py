@@ -52,21 +52,29 @@ def _read_row(index: Index, cells: Mapping[str, str]) -> Correction | None:
     answer = read_answer(cells.get(ANSWER, ""))
     # Without domains in the results, a column "source" may be the documents' own.
     roles = [r for r in ROLES if r in index.details or r not in index.documents.columns]
-    domains = {role: cells[role] for role in roles if cells.get(role)}
+    domains = {role: cells[role] for role in roles if role in cells}
     changed = {r: d for r, d in domains.items() if fold(d) != fold(cells.get(unedited(r), ""))}
-    is_added = cells.get("score") == ""
-    if answer is None and not changed and not is_added:
+    # A row without a score is one that the reader added.
+    is_meant = answer is not None or cells.get("score") == ""
+    # A concordance from `annotate` does not say what the model gave, so the results must.
+    unsure = [role for role in changed if unedited(role) not in cells]
+    if not is_meant and not changed:
         return None
-    start = _find_word(index, cells, may_be_copied=answer is not False)
+    try:
+        start = _find_word(index, cells, may_be_copied=answer is not False)
+    except MetaphorError:
+        if is_meant or len(changed) > len(unsure):
+            raise
+        return None
     row = int(rank(index.flags.start, start))
     is_flagged = row < len(index.flags.start) and index.flags.start[row] == start
-    # A concordance from `annotate` does not say what the model gave, so the results must.
-    for role in [role for role in changed if unedited(role) not in cells]:
+    is_meant = answer is not None or (is_meant and not is_flagged)
+    for role in unsure:
         given = index.domains.spelled[getattr(index.flags, role)[row]] if is_flagged else ""
         is_comparable = is_flagged and all(_same_numbers(index, row, cells))
-        if fold(changed[role]) == fold(given) or not (is_comparable or answer or is_added):
+        if fold(changed[role]) == fold(given) or not (is_comparable or is_meant):
             del changed[role]
-    if answer is None and not changed and not is_added:
+    if not is_meant and not changed:
         return None
     document = int(index.documents.at(start))
     start -= int(index.documents.starts[document])
@@ -81,7 +89,7 @@ def _read_row(index: Index, cells: Mapping[str, str]) -> Correction | None:
 
 
 def _domain(name: str | None) -> str | None:
-    return NO_VALUE if name and fold(name).strip("'()") in ("none", "-") else name
+    return NO_VALUE if name is not None and fold(name).strip("'()") in ("", "none", "-") else name
 
 
 def _same_numbers(index: Index, row: int, cells: Mapping[str, str]) -> Iterator[bool]:

@@ -1,7 +1,8 @@
 "use strict";
 // The backend of the app: every figure and line is asked of the server, for the address's filters.
 
-const withFilters = (path, more = {}) => `${path}?${new URLSearchParams([...address(), ...Object.entries(more)])}`;
+const withFilters = (path, more = {}) =>
+  `${path}?${new URLSearchParams([...address(), ...Object.entries(more)])}`;
 const fetchLines = () => ask(withFilters("lines", { count: LINES_PER_PAGE }));
 
 // Draws what `load` gives, unless a later request has overtaken it.
@@ -9,7 +10,10 @@ async function redraw(load, draw) {
   const turn = (redraw.turn = Symbol());
   showFilters();
   find("main").ariaBusy = true;
-  const [answer, error] = await load().then((value) => [value], (reason) => [null, reason]);
+  const [answer, error] = await load().then(
+    (value) => [value],
+    (reason) => [null, reason],
+  );
   if (turn !== redraw.turn) return;
   showError(error);
   find("#opening").hidden = true;
@@ -19,7 +23,8 @@ async function redraw(load, draw) {
   find("main").ariaBusy = false;
 }
 
-const drawLines = (page) => showLines({ ...page, order: address().get("order") ?? "", caption: view.checking });
+const drawLines = (page) =>
+  showLines({ ...page, order: address().get("order") ?? "", caption: view.checking });
 
 function refresh() {
   const load = async () => [await ask(withFilters("view")), await fetchLines()];
@@ -30,7 +35,8 @@ function refresh() {
 }
 
 // Unless the figures too are on their way.
-const refreshLines = () => (find("main").ariaBusy === "true" ? refresh() : redraw(fetchLines, drawLines));
+const refreshLines = () =>
+  find("main").ariaBusy === "true" ? refresh() : redraw(fetchLines, drawLines);
 
 async function reopen() {
   choices = await ask("choices").finally(() => (find("#opening").hidden = true));
@@ -45,9 +51,14 @@ const backend = {
 
   async narrow({ group, period, ...filters }) {
     const values = view.by.length > 1 ? group?.split?.(" / ") : [group];
-    const chosen = [...(group ? view.by.map((column, at) => `${column}=${values[at]}`) : []), period?.where].filter(Boolean);
+    const chosen = [
+      ...(group ? view.by.map((column, at) => `${column}=${values[at]}`) : []),
+      period?.where,
+    ].filter(Boolean);
     const columnOf = (condition) => condition.split("=")[0];
-    const others = address().getAll("where").filter((old) => !chosen.map(columnOf).includes(columnOf(old)));
+    const others = address()
+      .getAll("where")
+      .filter((old) => !chosen.map(columnOf).includes(columnOf(old)));
     const given = Object.entries(filters).filter(([, value]) => value);
     // A search by the metaphor would stand in for the word.
     const search = filters.word && address().has("match") && { search: "" };
@@ -56,7 +67,8 @@ const backend = {
   },
 
   turn: (to) => go(to, refreshLines),
-  passage: ({ document, start, end }) => ask(`passage?${new URLSearchParams({ document, start, end })}`),
+  passage: ({ document, start, end }) =>
+    ask(`passage?${new URLSearchParams({ document, start, end })}`),
   table: (count) => ask(withFilters("table", { count })),
   save: (type) => saveFile(`lines.${type}`),
 };
@@ -73,7 +85,11 @@ for (const input of findAll("[data-load]")) {
     const sent = ask(`${input.dataset.load}/${encodeURIComponent(file.name)}`, "PUT", file);
     const { count } = await sent.finally(() => (input.value = ""));
     await reopen();
-    toast(count === undefined ? `Using the domains of ${file.name}.` : `Loaded ${counted(count, "correction")}.`);
+    toast(
+      count === undefined
+        ? `Using the domains of ${file.name}.`
+        : `Loaded ${counted(count, "correction")}.`,
+    );
   };
 }
 find("[name=show]").onchange = ({ target }) => go({ show: target.value }, refreshLines);

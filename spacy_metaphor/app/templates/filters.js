@@ -2,8 +2,16 @@
 // The filters. They live in the address, and the panel and the chips only show it.
 
 const FILTER_NAMES = {
-  about: "about", window: "within", source: "source", target: "target", min_novelty: "novelty from",
-  pos: "", ignore: "without", word: "word", search: "search", where: "",
+  about: "about",
+  window: "within",
+  source: "source",
+  target: "target",
+  min_novelty: "novelty from",
+  pos: "",
+  ignore: "without",
+  word: "word",
+  search: "search",
+  where: "",
 };
 // A choice in these adds to the earlier ones. In the others it replaces them.
 const ADDING = ["source", "target", "pos", "where"];
@@ -22,7 +30,8 @@ function go(changes, draw = refresh) {
     for (const value of new Set([values].flat())) if (value) query.append(name, value);
   }
   if (!query.has("over")) query.delete("step");
-  if (`${query}` !== `${address()}`) history.pushState(null, "", query.size ? `?${query}` : location.pathname);
+  if (`${query}` !== `${address()}`)
+    history.pushState(null, "", query.size ? `?${query}` : location.pathname);
   return draw();
 }
 
@@ -36,18 +45,31 @@ function showChoices() {
   fillSelect(find("#where-column"), [...columns, ["doc_id"]]);
   showValues();
   const drop = () => ask("domains", "DELETE").then(reopen);
-  fill(find("#domain-table"), choices.domain_table && link(`Stop using ${choices.domain_table}`, drop));
+  fill(
+    find("#domain-table"),
+    choices.domain_table && link(`Stop using ${choices.domain_table}`, drop),
+  );
 }
 
 function showValues() {
-  fill(find("#where-values"), (choices.columns[find("#where-column").value] ?? []).map((value) => new Option(value)));
+  fill(
+    find("#where-values"),
+    (choices.columns[find("#where-column").value] ?? []).map((value) => new Option(value)),
+  );
 }
 
 function showFilters() {
   const query = address();
-  const levels = new Map([["", "All"], ["0.15", "Not bleached"], ["0.45", "Vivid"], ["0.7", "Freshest"]]);
+  const levels = new Map([
+    ["", "All"],
+    ["0.15", "Not bleached"],
+    ["0.45", "Vivid"],
+    ["0.7", "Freshest"],
+  ]);
   const novelty = query.get("min_novelty") ?? "";
-  fillSelect(panel.elements.min_novelty, [...levels.set(novelty, levels.get(novelty) ?? `From ${novelty}`)]);
+  fillSelect(panel.elements.min_novelty, [
+    ...levels.set(novelty, levels.get(novelty) ?? `From ${novelty}`),
+  ]);
   for (const input of findAll("[name]", panel)) {
     const values = query.getAll(input.name);
     if (ADDING.includes(input.name)) {
@@ -58,11 +80,15 @@ function showFilters() {
     }
   }
   find("[name=show]").value = query.get("show") ?? "";
-  const chips = [...query].filter(([name]) => name in FILTER_NAMES).map(([name, value]) => [
-    sentences(FILTER_NAMES[name], value),
-    () => go({ [name]: query.getAll(name).filter((other) => other !== value) }),
-  ]);
-  fillChips(find("#chips"), chips, () => go(Object.fromEntries(Object.keys(FILTER_NAMES).map((name) => [name, ""]))));
+  const chips = [...query]
+    .filter(([name]) => name in FILTER_NAMES)
+    .map(([name, value]) => [
+      sentences(FILTER_NAMES[name], value),
+      () => go({ [name]: query.getAll(name).filter((other) => other !== value) }),
+    ]);
+  fillChips(find("#chips"), chips, () =>
+    go(Object.fromEntries(Object.keys(FILTER_NAMES).map((name) => [name, ""]))),
+  );
 }
 
 panel.onchange = ({ target: { name, value } }) => {

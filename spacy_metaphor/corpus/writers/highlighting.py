@@ -25,7 +25,7 @@ article:hover, article:focus-within { content-visibility: visible; }
 h2 { font-size: 1.3rem; margin: 2.5rem 0 0; }
 .about, .legend, mark::after { font: 0.85rem/1.5 system-ui, sans-serif; }
 .about { color: #5d6675; margin: 0 0 1rem; }
-.legend { background: #f6f5f1; border-radius: 8px; padding: 0.7rem 1rem; }
+.legend { border: 1px solid #e3e2dd; border-radius: 8px; padding: 0.7rem 1rem; }
 .text { white-space: pre-wrap; }
 mark, .legend span { color: inherit; background: #ffe7a8; border-radius: 0.2em; padding: 0 0.1em; }
 .legend .vivid, .vivid { background: #ffc247; }

@@ -10,9 +10,15 @@ const sentences = (...parts) => parts.filter(Boolean).join(" ");
 
 // What counts when words are compared: not their case, typography or spacing.
 const fold = (text) =>
-  text.replace(/[‘’‚‛ʼ´`]/g, "'").replace(/[“”„‟«»]/g, '"').replace(/[‐‑]/g, "-")
-    .replace(/[\u00ad\u200b-\u200d\u2060\ufeff]/g, "").normalize("NFKC").toLowerCase()
-    .replace(/\s+/g, " ").trim();
+  text
+    .replace(/[‘’‚‛ʼ´`]/g, "'")
+    .replace(/[“”„‟«»]/g, '"')
+    .replace(/[‐‑]/g, "-")
+    .replace(/[\u00ad\u200b-\u200d\u2060\ufeff]/g, "")
+    .normalize("NFKC")
+    .toLowerCase()
+    .replace(/\s+/g, " ")
+    .trim();
 
 // element("td.number", { title: "…" }, children…). Users' text only ever enters as text nodes.
 function element(kind, ...children) {
@@ -41,9 +47,14 @@ const fact = (name, ...value) => element("div", element("dt", name), element("dd
 // `columns` has [heading, cell of a row, class] for each. Those that are false are passed over.
 function fillTable(table, columns, rows) {
   const shown = columns.filter(Boolean);
-  const heads = shown.map(([heading, , kind = ""]) => element(`th.${kind}`, { scope: "col" }, heading));
+  const heads = shown.map(([heading, , kind = ""]) =>
+    element(`th.${kind}`, { scope: "col" }, heading),
+  );
   const cells = (row) => shown.map(([, cell, kind = ""]) => element(`td.${kind}`, cell(row)));
-  const body = element("tbody", rows.map((row) => element("tr", cells(row))));
+  const body = element(
+    "tbody",
+    rows.map((row) => element("tr", cells(row))),
+  );
   fill(table, element("thead", element("tr", heads)), body);
   return oneTabStop(table);
 }
@@ -51,7 +62,10 @@ function fillTable(table, columns, rows) {
 // `options` has [value, label] for each. The choice stays if it is still among them.
 function fillSelect(select, options) {
   const chosen = select.selectedOptions[0]?.value;
-  fill(select, options.map(([value, label = value]) => new Option(label, value)));
+  fill(
+    select,
+    options.map(([value, label = value]) => new Option(label, value)),
+  );
   if (options.some(([value]) => value === chosen)) select.value = chosen;
 }
 
@@ -61,14 +75,16 @@ const controlsOf = (root) =>
 // A removable label for each [text, remove], and a way to remove them all.
 function fillChips(node, chips, clear) {
   const buttons = chips.map(([text, onclick]) =>
-    element("button", { type: "button", onclick, "aria-label": `Remove ${text}` }, `${text} ×`));
+    element("button", { type: "button", onclick, "aria-label": `Remove ${text}` }, `${text} ×`),
+  );
   fill(node, buttons, chips.length > 0 && link("Clear all", clear));
 }
 
 // Tab passes over a list of buttons in one step, and the arrow keys move within it.
 function oneTabStop(container, first = find("button", container)) {
   const buttons = () => findAll("button", container);
-  const rest = (current) => buttons().forEach((button) => (button.tabIndex = button === current ? 0 : -1));
+  const rest = (current) =>
+    buttons().forEach((button) => (button.tabIndex = button === current ? 0 : -1));
   rest(first);
   container.onkeydown = (event) => {
     const next = neighbour(buttons(), event.target, event.key);
@@ -89,7 +105,9 @@ function neighbour(buttons, current, key) {
   const distances = buttons.map((button) => {
     const box = button.getBoundingClientRect();
     const gap = direction > 0 ? box.top - here.bottom : here.top - box.bottom;
-    return gap < -3 ? Infinity : 3 * gap + Math.abs(box.left + box.right - here.left - here.right) / 2;
+    return gap < -3
+      ? Infinity
+      : 3 * gap + Math.abs(box.left + box.right - here.left - here.right) / 2;
   });
   const nearest = distances.reduce((a, b) => Math.min(a, b));
   return nearest < Infinity ? buttons[distances.indexOf(nearest)] : null;

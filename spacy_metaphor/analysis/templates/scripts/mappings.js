@@ -6,7 +6,9 @@ const sources = findAll("section");
 // A source of that name comes first, then those whose name or nouns start so, then the rest.
 function closeness({ dataset }, word) {
   const name = fold(dataset.source);
-  return word ? [name === word, name.startsWith(word), dataset.words.includes(`,${word}`), true].indexOf(true) : 0;
+  return word
+    ? [name === word, name.startsWith(word), dataset.words.includes(`,${word}`), true].indexOf(true)
+    : 0;
 }
 
 function filter() {
@@ -17,13 +19,19 @@ function filter() {
     const isNamed = closeness(section, word) < 3;
     let own = 0;
     for (const row of findAll("tr[data-target]", section)) {
-      row.hidden = !(isNamed || row.dataset.words.includes(`,${word}`)) || ![row.dataset.target, ""].includes(target);
+      row.hidden =
+        !(isNamed || row.dataset.words.includes(`,${word}`)) ||
+        ![row.dataset.target, ""].includes(target);
       own += !row.hidden;
     }
-    section.hidden = ![section.dataset.source, ""].includes(source) || (!own && (!isNamed || Boolean(target)));
+    section.hidden =
+      ![section.dataset.source, ""].includes(source) || (!own && (!isNamed || Boolean(target)));
     found += section.hidden ? 0 : own;
   }
-  fill(find("#sources"), sources.toSorted((a, b) => closeness(a, word) - closeness(b, word)));
+  fill(
+    find("#sources"),
+    sources.toSorted((a, b) => closeness(a, word) - closeness(b, word)),
+  );
   find("#found").textContent = `Mappings shown: ${found}`;
 }
 

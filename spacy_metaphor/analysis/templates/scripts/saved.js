@@ -1,15 +1,22 @@
 "use strict";
 // The backend of a saved report. Its figures are fixed, and its lines are searched and sorted here.
 
-const store = JSON.parse(find("#store").textContent);
+const stored = (name) =>
+  findAll(`[data-store=${name}]`).flatMap((part) => JSON.parse(part.textContent));
+const [layout] = stored("layout");
+const documents = new Map(stored("documents"));
+const excerpts = d3.group(stored("excerpts"), ([document]) => document);
 const form = find("#concordance form");
-const excerpts = d3.group(store.excerpts, ([document]) => document);
 
-const allLines = store.lines.start.values.map((_, at) => {
-  const line = {};
-  for (const [name, { names, values }] of Object.entries(store.lines)) line[name] = names ? names[values[at]] : values[at];
-  const { doc_id, group, period } = store.documents[line.document];
-  return Object.assign(line, { doc_id, group, period });
+const allLines = stored("lines").flatMap((part) => {
+  const columns = Object.entries(part);
+  return part.start.values.map((_, at) => {
+    const line = {};
+    for (const [name, { names, values }] of columns)
+      line[name] = names ? names[values[at]] : values[at];
+    const { doc_id, group, period } = documents.get(line.document);
+    return Object.assign(line, { doc_id, group, period });
+  });
 });
 
 // The text round a line, as far as the page has it, and where that starts.
@@ -25,20 +32,26 @@ function around(line, reach) {
 // As in concordance.csv: the whole words on each side.
 function withContext(line) {
   if (line.left !== undefined) return line;
-  const { start, end, stretch } = around(line, store.context + 1);
+  const { start, end, stretch } = around(line, layout.context + 1);
   let [before, after] = [stretch(start, line.start), stretch(line.end, end)];
-  if (line.start - start > store.context) before = before.replace(/^\S*\s+(?=\S)|^./su, "");
-  if (end - line.end > store.context) after = after.replace(/(?<=\S)\s+\S*$|.$/su, "");
-  [line.before, line.after] = [before.trimStart(), after.trimEnd()].map((side) => side.replace(/\s+/g, " "));
+  if (line.start - start > layout.context) before = before.replace(/^\S*\s+(?=\S)|^./su, "");
+  if (end - line.end > layout.context) after = after.replace(/(?<=\S)\s+\S*$|.$/su, "");
+  [line.before, line.after] = [before.trimStart(), after.trimEnd()].map((side) =>
+    side.replace(/\s+/g, " "),
+  );
   return Object.assign(line, { left: line.before.trim(), right: line.after.trim() });
 }
 
 const MATCHES = {
-  "": (line, text) => (line.folded ??= fold(withContext(line).before + line.word + line.after)).includes(text),
+  "": (line, text) =>
+    (line.folded ??= fold(withContext(line).before + line.word + line.after)).includes(text),
   start: (line, text) => line.key.startsWith(text) || fold(line.word).startsWith(text),
   whole: (line, text) => line.key === text || fold(line.word) === text,
 };
-const nearestWords = (text) => fold(text).match(/[\p{L}\p{M}\p{N}]+|\S/gu)?.map((word) => (/[\p{L}\p{N}]/u.test(word) ? word : "!")) ?? [];
+const nearestWords = (text) =>
+  fold(text)
+    .match(/[\p{L}\p{M}\p{N}]+|\S/gu)
+    ?.map((word) => (/[\p{L}\p{N}]/u.test(word) ? word : "!")) ?? [];
 const SORT_KEYS = {
   left: (line) => nearestWords(withContext(line).left).reverse().slice(0, 3).join(" "),
   right: (line) => nearestWords(withContext(line).right).slice(0, 3).join(" "),
@@ -60,11 +73,16 @@ let caption;
 function search() {
   const chosen = controlsOf(find("#concordance"));
   const text = fold(chosen.search);
-  const hasDomain = (line, role) => !chosen[role] || isInDomain(sideOf(role, line[role]), chosen[role]);
-  found = allLines.filter((line) =>
-    (!chosen.group || line.group === chosen.group) && ROLES.every((role) => hasDomain(line, role))
-    && (!clicked.word || line.key === clicked.word) && (!clicked.period || line.period === clicked.period)
-    && (!text || MATCHES[chosen.match](line, text)));
+  const hasDomain = (line, role) =>
+    !chosen[role] || isInDomain(sideOf(role, line[role]), chosen[role]);
+  found = allLines.filter(
+    (line) =>
+      (!chosen.group || line.group === chosen.group) &&
+      ROLES.every((role) => hasDomain(line, role)) &&
+      (!clicked.word || line.key === clicked.word) &&
+      (!clicked.period || line.period === clicked.period) &&
+      (!text || MATCHES[chosen.match](line, text)),
+  );
   sortFound();
   const filters = Object.entries({ ...clicked, ...chosen, match: "" }).filter(([, value]) => value);
   const remove = (name) => () => {
@@ -72,8 +90,14 @@ function search() {
     else form.elements[name].value = "";
     search();
   };
-  fillChips(find("#chips"), filters.map(([name, value]) => [`${name}: ${value}`, remove(name)]), () => backend.narrow({}));
-  caption = filters.length > 0 && `Only ${filters.map(([name, value]) => `${name} “${value}”`).join(", ")}.`;
+  fillChips(
+    find("#chips"),
+    filters.map(([name, value]) => [`${name}: ${value}`, remove(name)]),
+    () => backend.narrow({}),
+  );
+  caption =
+    filters.length > 0 &&
+    `Only ${filters.map(([name, value]) => `${name} “${value}”`).join(", ")}.`;
   showPage(0);
 }
 
@@ -83,7 +107,10 @@ function sortFound() {
   const key = SORT_KEYS[name] ?? ((line) => line[name] ?? (ROLES.includes(name) ? "" : -1));
   const sign = order.startsWith("-") ? -1 : 1;
   const compare = ([a], [b]) => sign * (typeof a === "number" ? a - b : byName(a, b));
-  found = found.map((line) => [key(line), line]).sort(compare).map(([, line]) => line);
+  found = found
+    .map((line) => [key(line), line])
+    .sort(compare)
+    .map(([, line]) => line);
 }
 
 function showPage(first) {
@@ -107,27 +134,44 @@ const backend = {
   },
 
   passage(line) {
-    const { start, end, stretch } = around(line, store.reach);
-    const { doc_id, meta, length } = store.documents[line.document];
-    const lines = allLines.filter((other) => other.document === line.document && other.start >= start && other.end <= end);
+    const { start, end, stretch } = around(line, layout.reach);
+    const { doc_id, meta, length } = documents.get(line.document);
+    const lines = allLines.filter(
+      (other) => other.document === line.document && other.start >= start && other.end <= end,
+    );
     if (!lines.some((other) => other.start === line.start)) lines.push(line);
-    return { doc_id, meta, start, text: stretch(start, end), is_last: end === length, lines: d3.sort(lines, (other) => other.start) };
+    return {
+      doc_id,
+      meta,
+      start,
+      text: stretch(start, end),
+      is_last: end === length,
+      lines: d3.sort(lines, (other) => other.start),
+    };
   },
 
   table(most = Infinity) {
     const cell = (line, content) => {
       if (content === "metaphor") return line.status === "unchecked" ? null : "yes";
-      return content.startsWith("meta.") ? store.documents[line.document].meta[content.slice(5)] : line[content];
+      return content.startsWith("meta.")
+        ? documents.get(line.document).meta[content.slice(5)]
+        : line[content];
     };
-    const rows = found.slice(0, most).map(withContext).map((line) => store.columns.map(([, content]) => cell(line, content)));
-    return { rows: [store.columns.map(([heading]) => heading), ...rows], total: found.length };
+    const rows = found
+      .slice(0, most)
+      .map(withContext)
+      .map((line) => layout.columns.map(([, content]) => cell(line, content)));
+    return { rows: [layout.columns.map(([heading]) => heading), ...rows], total: found.length };
   },
 
   async save(type) {
     const { rows } = this.table();
     if (type === "csv") {
       // Without the byte-order mark, Excel reads UTF-8 as the system's code page.
-      return download("lines.csv", new Blob(["\ufeff", d3.csvFormatRows(rows.map((row) => row.map(guarded))), "\n"]));
+      return download(
+        "lines.csv",
+        new Blob(["\ufeff", d3.csvFormatRows(rows.map((row) => row.map(guarded))), "\n"]),
+      );
     }
     const cells = rows.map(([left, ...rest]) => [{ value: left, align: "right" }, ...rest]);
     const columns = rows[0].map((name) => ({ width: ["left", "right"].includes(name) ? 70 : 14 }));
@@ -136,9 +180,12 @@ const backend = {
 };
 
 showView(JSON.parse(find("#view").textContent));
-const groupNames = new Set(Object.values(store.documents).map(({ group }) => group));
+const groupNames = new Set([...documents.values()].map(({ group }) => group));
 for (const { group } of view.rates) groupNames.add(group);
-fillSelect(form.elements.group, [["", "All"], ...[...groupNames].sort(byName).map((name) => [name])]);
+fillSelect(form.elements.group, [
+  ["", "All"],
+  ...[...groupNames].sort(byName).map((name) => [name]),
+]);
 for (const role of view.domains ? ROLES : []) {
   const used = new Set(allLines.map((line) => line[role]));
   fillSelect(form.elements[role], domainOptions([...used].map((name) => sideOf(role, name))));

@@ -36,15 +36,29 @@ function showOverview() {
   find("#lead").textContent = view.lead;
   find("#topic").textContent = view.topic;
   find("#selection").hidden = !view.selection;
-  fill(find("#selection"), "Every figure counts only the metaphors ", element("strong", view.selection), ".");
-  fill(find("#notices"), view.notices.map((notice) => element("p.warning", notice)));
+  fill(
+    find("#selection"),
+    "Every figure counts only the metaphors ",
+    element("strong", view.selection),
+    ".",
+  );
+  fill(
+    find("#notices"),
+    view.notices.map((notice) => element("p.warning", notice)),
+  );
   const tile = (name, value, note) => fact(name, value, element("small", note));
-  const rates = measuresOf(total).filter((measure, at) => !measure.isCorrected || at === 1).map((measure) => {
-    const rate = measured(total, measure);
-    const note = rate.low === undefined ? "too few documents for an interval" : `95% interval ${asInterval(rate, measure)}`;
-    return tile(measure.label.replace("p", "P"), asRate(rate.value, measure), note);
-  });
-  const size = "mentions" in total ? counted(total.mentions, "mention") : counted(total.words, "word");
+  const rates = measuresOf(total)
+    .filter((measure, at) => !measure.isCorrected || at === 1)
+    .map((measure) => {
+      const rate = measured(total, measure);
+      const note =
+        rate.low === undefined
+          ? "too few documents for an interval"
+          : `95% interval ${asInterval(rate, measure)}`;
+      return tile(measure.label.replace("p", "P"), asRate(rate.value, measure), note);
+    });
+  const size =
+    "mentions" in total ? counted(total.mentions, "mention") : counted(total.words, "word");
   fill(
     find("#tiles"),
     tile("Metaphors", number(total.metaphors), `in ${counted(total.expressions, "expression")}`),
@@ -56,9 +70,23 @@ function showOverview() {
 
 function showFreshest() {
   const item = (line) => {
-    const facts = [line.source && line.target && mappingName(line), view.by.length ? line.group : line.doc_id];
-    const text = element("span", { lang: view.lang }, `… ${line.before}`, hit(line), `${line.after}\u00a0…`);
-    return element("li", { onclick: () => openPassage(line) }, text, element("small", facts.filter(Boolean).join(" · ")));
+    const facts = [
+      line.source && line.target && mappingName(line),
+      view.by.length ? line.group : line.doc_id,
+    ];
+    const text = element(
+      "span",
+      { lang: view.lang },
+      `… ${line.before}`,
+      hit(line),
+      `${line.after}\u00a0…`,
+    );
+    return element(
+      "li",
+      { onclick: () => openPassage(line) },
+      text,
+      element("small", facts.filter(Boolean).join(" · ")),
+    );
   };
   oneTabStop(fill(find("#freshest ol"), view.freshest.map(item)));
   find("#freshest .note").textContent =
@@ -66,14 +94,20 @@ function showFreshest() {
 }
 
 function showClusters() {
-  const quote = (cluster) => element(
-    "blockquote",
-    element("small", element("strong", cluster.source), ` · ${view.by.length ? `${cluster.group} · ` : ""}${cluster.doc_id}`),
-    element("p.prose", { lang: view.lang }, passageNodes(cluster, openPassage)),
-  );
+  const quote = (cluster) =>
+    element(
+      "blockquote",
+      element(
+        "small",
+        element("strong", cluster.source),
+        ` · ${view.by.length ? `${cluster.group} · ` : ""}${cluster.doc_id}`,
+      ),
+      element("p.prose", { lang: view.lang }, passageNodes(cluster, openPassage)),
+    );
   oneTabStop(fill(find("#clusters .quotes"), view.clusters.map(quote)));
   find("#clusters .note").textContent = sentences(
-    view.clusters.length < view.cluster_count && `The ${view.clusters.length} most vivid of ${number(view.cluster_count)}; clusters.csv has all.`,
+    view.clusters.length < view.cluster_count &&
+      `The ${view.clusters.length} most vivid of ${number(view.cluster_count)}; clusters.csv has all.`,
     view.selection && "Each holds at least one of the metaphors that are counted.",
     view.rules.cluster,
     "In the lines, ⁂ marks them.",
@@ -82,30 +116,44 @@ function showClusters() {
 
 function showWords() {
   const word = (row) => {
-    const button = link([row.metaphor, element("small", number(row.uses))], () => backend.narrow({ word: row.metaphor, group: row.group }));
+    const button = link([row.metaphor, element("small", number(row.uses))], () =>
+      backend.narrow({ word: row.metaphor, group: row.group }),
+    );
     button.classList.toggle("significant", Boolean(row.significant));
     return button;
   };
   oneTabStop(fill(find("#commonest"), view.commonest.map(word)));
   find("#commonest-note").textContent = sentences(
-    view.commonest.length < view.metaphor_count && `The top ${view.commonest.length} of ${number(view.metaphor_count)}.`,
+    view.commonest.length < view.metaphor_count &&
+      `The top ${view.commonest.length} of ${number(view.metaphor_count)}.`,
     `Counted by ${view.uses_lemmas ? "lemma" : "word form"}.`,
     view.checking,
   );
-  const more = ({ words, count }) => count > words.length && element("small", `and ${number(count - words.length)} more`);
+  const more = ({ words, count }) =>
+    count > words.length && element("small", `and ${number(count - words.length)} more`);
   const rows = view.distinctive.slice(0, GROUPS_LISTED);
-  fillTable(find("#distinctive"), [
-    [view.by.join(" / "), (row) => row.group],
-    ["Metaphors, with their uses", (row) => [row.words.map(word), more(row)]],
-  ], rows);
-  find("#distinctive-note").textContent = `Listed: ${number(rows.length)} of ${counted(view.group_count, "group")}.`;
+  fillTable(
+    find("#distinctive"),
+    [
+      [view.by.join(" / "), (row) => row.group],
+      ["Metaphors, with their uses", (row) => [row.words.map(word), more(row)]],
+    ],
+    rows,
+  );
+  find("#distinctive-note").textContent =
+    `Listed: ${number(rows.length)} of ${counted(view.group_count, "group")}.`;
 }
 
-for (const [id, show] of [["#rates", showRates], ["#trend", showTrend], ["#domains", showDomains]]) {
+for (const [id, show] of [
+  ["#rates", showRates],
+  ["#trend", showTrend],
+  ["#domains", showDomains],
+]) {
   find(`${id} .controls`).oninput = show;
 }
 for (const button of findAll("[data-take]")) {
-  button.onclick = () => (button.dataset.take === "copy" ? copyLines() : backend.save(button.dataset.take));
+  button.onclick = () =>
+    button.dataset.take === "copy" ? copyLines() : backend.save(button.dataset.take);
 }
 for (const anchor of findAll(".menu a[href^='#']")) {
   anchor.onclick = (event) => {
