@@ -137,9 +137,9 @@ def leading_mappings(selection: Selection, most: int) -> tuple[list[dict[str, An
 
 
 def freshest_rows(selection: Selection, groups: Groups) -> np.ndarray:
-    """A group's metaphor is listed once, at its freshest, so that no word fills the list."""
+    """A group's metaphor is listed once, at its freshest, and an expression by one word."""
     lines = selection.study.lines
-    rows = selection.rows[~np.isnan(lines.flags.novelty[selection.rows])]
+    rows = selection.heads[~np.isnan(lines.flags.novelty[selection.heads])]
     # Sorting the top twentieth is mostly enough.
     for share in (0.95, 0.0) if len(rows) else ():
         novelty = lines.flags.novelty[rows]

@@ -133,6 +133,8 @@ def _sentences(report: "Report") -> Iterator[str | None]:
         yield describe_corrected(report)
     elif total.checked < total.metaphors:
         yield "The rates are not corrected for the model's errors."
+    else:
+        yield "How many metaphors the model missed was not measured."
     yield from report.notices
 
 

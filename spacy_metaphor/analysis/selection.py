@@ -135,7 +135,9 @@ class Selection:
         limits = {setting.model.get("min_novelty") or 0 for setting in self._index.settings}
         limits = {max(limit, filters.min_novelty or 0) for limit in limits}
         having = [
-            f"{role} {' or '.join(self._chosen[role])}" for role in ROLES if self._chosen[role]
+            f"{role} {' or '.join(map(_in_words, self._chosen[role]))}"
+            for role in ROLES
+            if self._chosen[role]
         ]
         if len(limits) > 1:
             having.append("enough novelty, in the documents that were filtered")
@@ -263,6 +265,11 @@ class Selection:
 def parts_of_speech(study: Study) -> list[str]:
     codes = np.flatnonzero(np.bincount(study.lines.flags.pos))
     return sorted(study.index.strings.spelled[code] for code in codes if code)
+
+
+def _in_words(domain: str) -> str:
+    family, _, member = domain.partition("/")
+    return f"{member} (the domain alone)" if family == member else domain
 
 
 def _either(words: Sequence[str]) -> str:

@@ -51,6 +51,7 @@ class Documents:
         self.checksums: list[str] = []
         self._numbers = array("i")
         self._meta: dict[str, tuple[Names, array[int]]] = {}
+        self._values: dict[str, Groups] = {}
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -109,6 +110,11 @@ class Documents:
 
     def values(self, column: str) -> Groups:
         """The documents by one column's tidied values, in order."""
+        if column not in self._values:
+            self._values[column] = self._group_by(column)
+        return self._values[column]
+
+    def _group_by(self, column: str) -> Groups:
         if column == DOC_ID:
             spelled, codes = self.ids, np.arange(len(self))
         else:

@@ -7,6 +7,7 @@ const COLOURS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#555555
 const INK = "#1f2733";
 const FONT = "Helvetica, Arial, sans-serif";
 const SAVED_WIDTH = 760;
+const MARGIN = 8;
 const PNG_SCALE = 3;
 
 const plot = (figure, width) =>
@@ -62,7 +63,7 @@ function wrapped(text, width) {
 
 function compose(figure) {
   const drawing = plot(figure, SAVED_WIDTH);
-  const width = Math.max(SAVED_WIDTH, Number(drawing.getAttribute("width")));
+  const width = Math.max(SAVED_WIDTH, Number(drawing.getAttribute("width"))) + MARGIN;
   const svg = d3.create("svg").attr("font-family", FONT).attr("font-size", 12).attr("fill", INK);
   svg.append("rect").attr("width", "100%").attr("height", "100%").attr("fill", "white");
   let y = 6;
@@ -85,7 +86,7 @@ function compose(figure) {
   }
   svg
     .append("g")
-    .attr("transform", `translate(0, ${y + 6})`)
+    .attr("transform", `translate(${MARGIN}, ${y + 8})`)
     .append(() => drawing);
   y += Number(drawing.getAttribute("height")) + 8;
   write(figure.caption, 12);
