@@ -16,7 +16,7 @@ from spacy.util import minibatch
 
 from spacy_metaphor.corpus.parsed import ParsedCorpus
 
-NEEDS_PARSE = ("wordnet", "visual", "hgfc", "metaphor_explain")
+NEEDS_PARSE = ("wordnet", "visual", "hgfc")
 ENCODER = "FacebookAI/roberta-base"
 # Enough sentences for RoBERTa to find others of their length, and few enough for its time limit.
 BATCH_WORDS = 10_000
@@ -31,6 +31,8 @@ def load(name: str) -> Callable[[list[Any]], Any]:
         )
         return peer if "int8" in name else lambda texts: peer(sentences(texts))
     nlp = spacy.load(name) if name == "en_core_web_sm" else spacy.blank("en")
+    if name == "metaphor_explain":
+        nlp.add_pipe("metaphor")
     if name.startswith("metaphor_"):
         nlp.add_pipe(name)
         nlp.initialize()
@@ -53,10 +55,8 @@ def read(name: str, folder: Path) -> Iterator[Any]:
         return
     vocab = spacy.blank("en").vocab
     shards = ParsedCorpus.open(folder / "parsed").shards
-    docs = (doc for path in shards for doc in spacy.tokens.DocBin().from_disk(path).get_docs(vocab))
-    if name == "metaphor_explain":
-        docs = spacy.blank("en").add_pipe("metaphor").pipe(docs)
-    yield from docs
+    for path in shards:
+        yield from spacy.tokens.DocBin().from_disk(path).get_docs(vocab)
 
 
 def count_words(items: Iterable[Any]) -> int:

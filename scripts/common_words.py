@@ -1,11 +1,7 @@
-"""List a language's commonest word forms, for `spacy_metaphor/text/common_words`.
-
-python scripts/common_words.py OUTPUT.txt.xz HOW_MANY TEXT_FOLDER
-"""
+"""List a language's commonest word forms, for `spacy_metaphor/text/common_words`."""
 
 import lzma
 import re
-import sys
 from collections import Counter
 from pathlib import Path
 
@@ -40,6 +36,6 @@ def list_words(folder: Path, size: int) -> list[str]:
     ]
 
 
-if __name__ == "__main__":
-    output, size, folder = sys.argv[1:]
-    Path(output).write_bytes(lzma.compress("\n".join(list_words(Path(folder), int(size))).encode()))
+def common_words(text: Path, output: Path, size: int = 100_000) -> None:
+    """List the commonest word forms in a folder of text, as a .txt.xz file."""
+    output.write_bytes(lzma.compress("\n".join(list_words(text, size)).encode()))

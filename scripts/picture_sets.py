@@ -18,6 +18,7 @@ from spacy.lang.en.stop_words import STOP_WORDS
 from spacy_metaphor.cli.messages import LeftOut
 from spacy_metaphor.cli.pictures import OUTPUT_OPTION, WEIGHTS_OPTION, check_output, write_pictures
 from spacy_metaphor.errors import MetaphorError
+from spacy_metaphor.languages.english_forms import all_lemmas
 from spacy_metaphor.storage.archives import opened_folder
 from spacy_metaphor.training.datasets.wordnets import open_princeton
 from spacy_metaphor.visual.picture_folders import Picture, find_pictures, label_key
@@ -79,11 +80,10 @@ class EnglishWords:
 
     def lemma(self, word: str, pos: str) -> str:
         """The commonest lemma that the word is a form of, or ""."""
-        from lemminflect import getAllLemmas
 
         # WordNet's own rules stop at "teeth" and "arms", which it lists.
         upos = {"n": "NOUN", "v": "VERB"}[pos]
-        stems = [word, self.wordnet.morphy(word, pos) or "", *getAllLemmas(word).get(upos, ())]
+        stems = [word, self.wordnet.morphy(word, pos) or "", *all_lemmas(word).get(upos, ())]
         best = max(stems, key=lambda stem: self.uses(stem, pos))
         return best if self.uses(best, pos) else ""
 

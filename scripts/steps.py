@@ -2,7 +2,17 @@
 
 from spacy_metaphor.cli.running import make_app
 
-from . import convert_gold, distil, pair_models, parser_treebank, picture_sets, thesis_tables
+from . import (
+    common_words,
+    convert_gold,
+    distil,
+    explanation_scores,
+    meanings,
+    pair_models,
+    parser_treebank,
+    picture_sets,
+    thesis_tables,
+)
 from .results.command import write_results
 
 app = make_app("The steps of the spaCy project. Run them from the repository's root.")
@@ -11,6 +21,9 @@ app.command()(parser_treebank.convert_treebank)
 app.command()(distil.sample_text)
 app.command()(distil.label)
 app.command()(distil.shrink)
+app.add_typer(meanings.app, name="meanings")
+app.command()(explanation_scores.score_explanations)
+app.command()(common_words.common_words)
 app.command()(picture_sets.picture_sets)
 app.command()(pair_models.pair_sets)
 app.command()(pair_models.fit_pairs)

@@ -26,6 +26,14 @@ NOVELTY = "metaphor_novelty"
 EXPLANATIONS = (PARAPHRASE, SOURCE, TARGET, NOVELTY)
 # The explainer's guess at a flagged word's part of speech, for records of text that has no tags.
 WORD_CLASS = "metaphor_word_class"
+_FOR_MATCHER: dict[str, tuple[str, str | float]] = {
+    "score": (SCORE, -1.0),
+    "novelty": (NOVELTY, -1.0),
+    "source": (SOURCE, ""),
+    "target": (TARGET, ""),
+    "source_family": (f"{SOURCE}_family", ""),
+    "target_family": (f"{TARGET}_family", ""),
+}
 
 
 def register_attributes(prefix: str = "") -> None:
@@ -42,6 +50,10 @@ def register_attributes(prefix: str = "") -> None:
     for role, name in (("source", prefix + SOURCE), ("target", prefix + TARGET)):
         getter = partial(_family, role=role, name=name)
         Token.set_extension(f"{name}_family", getter=getter, force=True)
+    # `Matcher` cannot compare None, so these give "" or -1 in its place.
+    for short, (name, absent) in _FOR_MATCHER.items():
+        matchable = partial(_or_else, name=prefix + name, absent=absent)
+        Token.set_extension(f"{prefix}metaphor_match_{short}", getter=matchable, force=True)
     Span.set_extension(prefix + FLAG, getter=partial(_any_flag, prefix=prefix), force=True)
     Span.set_extension(prefix + SCORE, getter=partial(_top_score, prefix=prefix), force=True)
     Doc.set_extension(prefix + "metaphors", getter=partial(flagged_runs, prefix=prefix), force=True)
@@ -90,6 +102,14 @@ def write_attributes(doc: Doc, attributes: Mapping[str, Mapping[int, Any]]) -> N
             data["._.", name, offsets[index], None] = value
 
 
+def shifted_key(key: Any, offset: int) -> Any:
+    """A token's or span's extension values are stored under its character offsets."""
+    match key:
+        case ("._.", name, int(start), end):
+            return "._.", name, start + offset, None if end is None else end + offset
+    return key
+
+
 def flagged_runs(doc: Doc, prefix: str = "") -> list[Span]:
     """Runs of adjacent flagged tokens."""
     runs, start = [], 0
@@ -103,6 +123,11 @@ def flagged_runs(doc: Doc, prefix: str = "") -> list[Span]:
 
 def _family(token: Token, role: str, name: str) -> str | None:
     return family_of(role, token._.get(name))
+
+
+def _or_else(token: Token, name: str, absent: str | float) -> str | float:
+    value = token._.get(name)
+    return absent if value is None else value
 
 
 def _any_flag(span: Span, prefix: str) -> bool:

@@ -11,6 +11,7 @@ from spacy.training import Example
 from spacy.util import registry
 from thinc.api import Model
 
+from .annotator import Annotator
 from .attributes import EXPLANATIONS
 from .component import MetaphorDetector
 from .errors import MetaphorError, needs_extra
@@ -82,24 +83,47 @@ def make_metaphor(
         sentences=sentences,
     )
     if _loads_now(nlp, name, path):
-        detector.load()
+        detector.load().folder.licence.add_to_pipeline(nlp.meta)
     return detector
 
 
 @Language.factory(
     "metaphor_explain",
     assigns=[f"token._.{attribute}" for attribute in EXPLANATIONS],
-    requires=["token.lemma", "token.pos", "token.dep", "token._.is_metaphor"],
-    default_config={"model": None, "prefix": ""},
+    requires=["token._.is_metaphor"],
+    default_config={"model": None, "prefix": "", "overrides": None},
 )
-def make_metaphor_explain(nlp: Language, name: str, model: str | None, prefix: str) -> Pipe:
-    from .explain.component import MetaphorExplainer, default_model
+def make_metaphor_explain(
+    nlp: Language, name: str, model: str | None, prefix: str, overrides: str | None
+) -> Pipe:
+    """Give each flagged content word its domains, novelty and paraphrase. It needs no parser.
+
+    model: An exported folder that has explanation heads, or None for the shipped one.
+    prefix: Reads and writes the attributes of the detector that has this prefix.
+    overrides: A table of your own words, with the columns word, source and target.
+    """
+    from .explain.component import MetaphorExplainer
 
     lang = nlp.lang or "xx"
-    path = default_model(lang) if model is None else Path(model)
-    explainer = MetaphorExplainer(name, lang, path, prefix)
+    path = shipped_model(lang) if model is None else Path(model)
+    # It reads the text as its detector does, and takes over that detector's pass where it can.
+    settings: dict[str, Any] = {}
+    for other, pipe in nlp.components:
+        if isinstance(pipe, Annotator) and pipe.prefix == prefix:
+            settings = nlp.get_pipe_config(other)
+            if isinstance(pipe, MetaphorDetector):
+                pipe.is_explained = True
+    explainer = MetaphorExplainer(
+        name,
+        lang,
+        path,
+        prefix=prefix,
+        sentences=settings.get("sentences", "auto"),
+        threads=settings.get("threads"),
+        overrides=None if overrides is None else Path(overrides),
+    )
     if _loads_now(nlp, name, path):
-        explainer.load()
+        explainer.load().folder.licence.add_to_pipeline(nlp.meta)
     return explainer
 
 
@@ -194,6 +218,14 @@ def make_macro_scorer(nlp: Language, name: str, prefix: str) -> Pipe:
     from .bilstm.measures import MacroScorer
 
     return MacroScorer(name, prefix)
+
+
+@registry.tokenizers("spacy_metaphor.Stanza.v1")
+def make_stanza_tokenizer(options: dict[str, Any]) -> Callable[[Language], Any]:
+    """Named in a saved pipeline's config, so that `spacy.load` loads Stanza safely too."""
+    from .stanza_host import make_tokenizer
+
+    return make_tokenizer(options)
 
 
 @registry.loggers("spacy_metaphor.HistoryLogger.v1")

@@ -43,10 +43,7 @@ def load_stanza(lang: str, **options: Any) -> Language:
     return spacy.blank(lang, config={"nlp": {"tokenizer": tokenizer}})
 
 
-@spacy.registry.tokenizers(TOKENIZER)
 def make_tokenizer(options: dict[str, Any]) -> Callable[[Language], StanzaTokenizer]:
-    """Named in a saved pipeline's config, so that `spacy.load` comes this way too."""
-
     def make(nlp: Language) -> StanzaTokenizer:
         try:
             pipeline = Pipeline(nlp.lang, foundation_cache=_VectorCache(), **options)

@@ -16,6 +16,7 @@ sys.addaudithook(refuse_network)
 import spacy
 
 assert importlib.util.find_spec("torch") is None
+assert "spacy_metaphor.Stanza.v1" in spacy.registry.tokenizers.get_all()
 for lang, text in [("en", "Prices soared."), ("et", "Hinnad tõusid."), ("pl", "Ceny spadły.")]:
     nlp = spacy.blank(lang)
     nlp.add_pipe("metaphor")
@@ -59,7 +60,7 @@ def test_base_install(source_copy, base_install, source, tmp_path):
     assert "soared" in (tmp_path / "report.html").read_text("utf-8")
 
 
-@pytest.mark.parametrize(("model", "limit"), [("en", 25e6), ("et_pl", 35e6)])
+@pytest.mark.parametrize(("model", "limit"), [("en", 28e6), ("et_pl", 35e6)])
 def test_shipped_models_are_small(model, limit):
     files = (ROOT / "spacy_metaphor/models" / model).iterdir()
     assert sum(path.stat().st_size for path in files) <= limit

@@ -19,7 +19,8 @@ _OPENING = """# Results
 with 95% intervals from resampling sentences. A word or pair that a method did not judge counts as
 literal, and the pair methods judge only verbs and adjectives. They run on the parse of
 `en_core_web_sm` or of [our Estonian pipeline](hosts.md). "Unseen" words are forms that have no
-label in the language's training set. A score on a model-labelled set is agreement with a language
+label in the language's training set for detection; the labelled meanings may hold them.
+A score on a model-labelled set is agreement with a language
 model, which no person has checked.
 
 Other pages score [the thesis's own recipes](thesis-tables.md), [HGFC](hgfc.md),

@@ -7,7 +7,6 @@ from . import (
     annotate,
     bilstm,
     evaluate,
-    explain_model,
     export,
     hgfc,
     mappings,
@@ -62,7 +61,6 @@ app.command(rich_help_panel=_MODELLER)(pictures.pictures)
 app.add_typer(pair_model.app, name="pair-model", rich_help_panel=_MODELLER)
 app.add_typer(hgfc.app, name="hgfc", rich_help_panel=_MODELLER)
 app.add_typer(bilstm.app, name="bilstm", rich_help_panel=_MODELLER)
-app.add_typer(explain_model.app, name="explain-model", rich_help_panel=_MODELLER)
 
 
 def main() -> None:

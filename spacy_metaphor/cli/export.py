@@ -8,6 +8,7 @@ from spacy.vocab import Vocab
 from ..corpus.loading import load_tagger
 from ..errors import needs_extra
 from ..gold.doc_files import read_docs
+from ..storage.licences import Licence
 from ..storage.model_folder import refuse_other_files
 
 
@@ -20,6 +21,10 @@ def export(
     name: str | None = typer.Option(None, help="The model's name. By default, the folder's."),
     version: str = typer.Option("0.1.0", help="The model's version."),
     function_words: bool = typer.Option(True, help="Whether the model may run with scope='all'."),
+    license: str | None = typer.Option(
+        None, help="The weights' licence. By default, that of the model that was fine-tuned."
+    ),
+    credit: str | None = typer.Option(None, help="Whose data the weights were learned from."),
 ) -> None:
     """Turn a trained pipeline into a small, fast int8 model that needs no PyTorch."""
     with needs_extra("train"):
@@ -27,8 +32,13 @@ def export(
 
     refuse_other_files(output)
     tagger = load_tagger(pipeline)
+    licence = Licence(license or tagger.licence.license, credit or tagger.licence.credit)
     folder = export_tagger(
-        tagger, name=name or output.resolve().name, version=version, function_words=function_words
+        tagger,
+        name=name or output.resolve().name,
+        version=version,
+        function_words=function_words,
+        licence=licence,
     )
     if dev:
         docs = {}

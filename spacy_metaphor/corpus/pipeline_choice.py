@@ -7,8 +7,10 @@ from spacy.language import Language
 from spacy.tokens import Doc
 
 from ..annotator import Annotator
+from ..component import MetaphorDetector
 from ..errors import HOW_TO_GET_A_PARSER, MetaphorError
-from ..languages import LANGUAGE_CODES, NOVELTY_LANGUAGES, profile
+from ..languages import LANGUAGE_CODES, profile
+from ..meanings.heads import HEADS_FILE
 from ..storage.spreadsheets import unique_name
 from . import provenance
 from .annotation import current_pipeline
@@ -41,18 +43,19 @@ class PipelineChoice:
 
     @property
     def needs_parse(self) -> bool:
-        return self.explains or self.method not in (None, "transformer")
+        return self.method not in (None, "transformer")
 
     def __call__(self) -> tuple[Language, Annotator]:
         nlp = self._load_host()
         if self.lang is not None and self.lang.lower() != nlp.lang:
             raise MetaphorError(f"The pipeline is for {nlp.lang!r}, but --lang is {self.lang!r}.")
-        self._check_min_novelty(nlp)
+        self._check_min_novelty()
         lacks_parse = self.needs_parse and not self.has_parse and not gives_parse(nlp)
         detector = self._add_detector(nlp)
-        if self.explains and not provenance.is_explained(nlp, detector):
+        if self.explains and provenance.find_explainer(nlp, detector) is None:
             name = unique_name(provenance.EXPLAINER, nlp.component_names)
-            nlp.add_pipe(provenance.EXPLAINER, name, config={"prefix": detector.prefix})
+            config = {"prefix": detector.prefix, "model": _explaining_model(self.model, detector)}
+            nlp.add_pipe(provenance.EXPLAINER, name, config=config)
         # Last, so that nobody is sent for a parser in a language that the components refuse.
         if lacks_parse:
             self._refuse_unparsed(nlp)
@@ -76,7 +79,7 @@ class PipelineChoice:
 
     def _load_default_parser(self, name: str) -> Language:
         message = (
-            f"{self._parsing_option()} needs a parser, and {name} is not installed. "
+            f"--method {self.method} needs a parser, and {name} is not installed. "
             f"Run: python -m spacy download {name}"
         )
         return load_pipeline(name, exclude=["ner"], if_missing=message)
@@ -107,23 +110,11 @@ class PipelineChoice:
             )
         return detector
 
-    def _check_min_novelty(self, nlp: Language) -> None:
-        if self.min_novelty is None:
-            return
-        if not 0 <= self.min_novelty <= 1:
+    def _check_min_novelty(self) -> None:
+        if self.min_novelty is not None and not 0 <= self.min_novelty <= 1:
             raise MetaphorError(
                 f"--min-novelty {self.min_novelty:g} is out of range. Use a number from 0 to 1."
             )
-        if nlp.lang not in NOVELTY_LANGUAGES:
-            raise MetaphorError(
-                f"There are no novelty scores for {nlp.lang!r}, only for "
-                f"{', '.join(map(repr, NOVELTY_LANGUAGES))}. Leave out --min-novelty."
-            )
-
-    def _parsing_option(self) -> str:
-        if self.explains:
-            return "--explain" if self.explain else "--min-novelty"
-        return f"--method {self.method}"
 
     def _refuse_unparsed(self, nlp: Language) -> None:
         if self.pipeline is None:
@@ -131,6 +122,13 @@ class PipelineChoice:
         else:
             cause = f"{self.pipeline} does not give all three"
         raise MetaphorError(
-            f"{self._parsing_option()} needs lemmas, parts of speech and a parse, and {cause}. "
+            f"--method {self.method} needs lemmas, parts of speech and a parse, and {cause}. "
             f"Give a --pipeline that does. {HOW_TO_GET_A_PARSER}"
         )
+
+
+def _explaining_model(model: str | None, detector: Annotator) -> str | None:
+    """A user's own detector explains too, if it has the heads."""
+    if isinstance(detector, MetaphorDetector) and HEADS_FILE in detector.method.folder.files:
+        return model
+    return None

@@ -1,12 +1,13 @@
 """What a pipeline's records say of it: the model, its settings, and the details that it gives."""
 
+from typing import Any
+
 from spacy.language import Language
 
 from .. import __version__
 from ..annotator import Annotator
 from ..component import MetaphorDetector
 from ..display import DETAILS
-from ..languages import NOVELTY_LANGUAGES
 from ..pairs.method import DEFAULT, PairMethod
 from .records import ModelInfo
 
@@ -32,19 +33,18 @@ def describe_model(nlp: Language, detector: Annotator) -> ModelInfo:
         details |= {"argument", "source", "target"} if method.name == "hgfc" else {"argument"}
         if method.variant != DEFAULT:
             model["variant"] = method.variant
-    if is_explained(nlp, detector):
-        details |= {"paraphrase", "source", "target"}
-        if nlp.lang in NOVELTY_LANGUAGES:
-            details.add("novelty")
+    if explainer := find_explainer(nlp, detector):
+        details |= {"paraphrase", "source", "target", "novelty"}
+        model["explainer"] = explainer.description
     if details:
         model["details"] = [name for name in DETAILS if name in details]
     return model
 
 
-def is_explained(nlp: Language, detector: Annotator) -> bool:
-    """Whether a later component explains what this detector flags."""
-    return any(
-        nlp.get_pipe_meta(name).factory == EXPLAINER
-        and nlp.get_pipe_config(name)["prefix"] == detector.prefix
-        for name in nlp.pipe_names[nlp.pipe_names.index(detector.name) :]
-    )
+def find_explainer(nlp: Language, detector: Annotator) -> Any:
+    """The later component that explains what this detector flags, or None."""
+    for name, pipe in nlp.pipeline[nlp.pipe_names.index(detector.name) :]:
+        is_explainer = nlp.get_pipe_meta(name).factory == EXPLAINER
+        if is_explainer and nlp.get_pipe_config(name)["prefix"] == detector.prefix:
+            return pipe
+    return None

@@ -106,13 +106,14 @@ def make_record(
             details = read_details(tokens, model.get("details", ()), prefix)
             if details.get("novelty") is not None:
                 details["novelty"] = round(float(details["novelty"]), _SCORE_DIGITS)
+            pos = tokens.root.pos_ or read_word_value(tokens, prefix + WORD_CLASS)
             found = Metaphor(
                 start=start,
                 end=end,
                 word=text[start:end],
                 score=score,
-                lemma=_lemma(tokens, words),
-                pos=tokens.root.pos_ or read_word_value(tokens, prefix + WORD_CLASS),
+                lemma=_lemma(tokens, words, pos),
+                pos=pos,
             )
             metaphors.append(cast(Metaphor, {**found, **details}))
     return Record(
@@ -128,14 +129,14 @@ def make_record(
     )
 
 
-def _lemma(word: Span, words: Words) -> str:
+def _lemma(word: Span, words: Words, pos: str | None) -> str:
     """The tagger's or the file's if there is one, and else a dictionary's."""
     place = bisect_left(words.first_tokens, word.start)
     spelled = words.texts[place : bisect_left(words.first_tokens, word.end)]
     plain = " ".join(filter(has_letter, spelled))
     given = "".join(token.lemma_ for token in word)
     # A tagger cannot know a word that a soft hyphen or a line break cuts.
-    return given if given and plain == word.text else lemma_of(plain, word.doc.lang_)
+    return given if given and plain == word.text else lemma_of(plain, word.doc.lang_, pos)
 
 
 def detail_names(models: Iterable[ModelInfo]) -> list[str]:

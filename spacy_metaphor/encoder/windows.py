@@ -109,45 +109,40 @@ class WindowMaker:
             for words in batch
             for start, end in find_sentences(words)
         ]
-        # A headline gets the full stop that it lacks, so that having one changes nothing.
-        unstopped = [_lacks_stop(sentence) for sentence in sentences]
-        closed = [[*s, "."] if lacks else s for s, lacks in zip(sentences, unstopped, strict=True)]
-        windows = self.from_sentences(closed)
-        is_own = np.ones(len(windows.word_lengths), dtype=bool)
-        is_own[np.cumsum(list(map(len, closed)))[unstopped] - 1] = False
-        windows.in_word[windows.in_word] = np.repeat(is_own, windows.word_lengths)
-        windows.word_lengths = windows.word_lengths[is_own]
-        return windows
+        return self.from_sentences(sentences, add_stops=True)
 
-    def from_sentences(self, sentences: Sequence[Sequence[str]]) -> Windows:
+    def from_sentences(
+        self, sentences: Sequence[Sequence[str]], add_stops: bool = False
+    ) -> Windows:
+        """`add_stops` closes each window that ends in a word, so that a headline reads as prose."""
         pieces: list[list[int]] = []
-        lengths: list[int] = []
+        sizes: list[int] = []
         for sentence in sentences:
             own = list(map(self.pieces, sentence))
-            lengths.extend(size + 2 for size in _cut_evenly(list(map(len, own))))
+            sizes.extend(_cut_evenly(list(map(len, own)), WINDOW_PIECES - 2 - add_stops))
             pieces += own
+        texts = list(chain.from_iterable(sentences))
+        word_lengths = np.array(list(map(len, pieces)))
+        last_words = np.searchsorted(np.cumsum(word_lengths), np.cumsum(sizes)).tolist()
+        stopped = np.array([add_stops and texts[at][-1].isalnum() for at in last_words])
+        lengths = np.array(sizes) + 2 + stopped
         ends = np.cumsum(lengths, dtype=np.int64)
-        starts = ends - lengths
-        in_word = np.ones(sum(lengths), dtype=bool)
-        in_word[starts] = in_word[ends - 1] = False
+        starts, stops = ends - lengths, ends[stopped] - 2
+        in_word = np.ones(ends[-1], dtype=bool)
+        in_word[starts] = in_word[stops] = in_word[ends - 1] = False
         ids = np.empty(len(in_word), dtype=np.int64)
         ids[starts], ids[ends - 1] = self.brackets
+        ids[stops] = self.pieces(".")[-1]
         ids[in_word] = list(chain.from_iterable(pieces))
-        word_lengths = np.array(list(map(len, pieces)))
         capitals = np.zeros_like(ids)
         if self._loses_case:
-            upper = [text[0].isupper() for sentence in sentences for text in sentence]
+            upper = [text[0].isupper() for text in texts]
             capitals[in_word] = np.repeat(upper, word_lengths)
-        return Windows(ids, capitals, np.array(lengths), in_word, word_lengths)
+        return Windows(ids, capitals, lengths, in_word, word_lengths)
 
 
-def _lacks_stop(sentence: Sequence[str]) -> bool:
-    return sentence[-1][-1].isalnum()
-
-
-def _cut_evenly(word_sizes: list[int]) -> Iterator[int]:
+def _cut_evenly(word_sizes: list[int], room: int) -> Iterator[int]:
     """The sizes of a sentence's windows. Even cuts leave no stub without context."""
-    room = WINDOW_PIECES - 2
     total = sum(word_sizes)
     if total <= room:
         yield total

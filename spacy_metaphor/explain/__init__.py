@@ -1,1 +1,1 @@
-"""`metaphor_explain`: what a flagged word means, where it comes from and how fresh it is."""
+"""`metaphor_explain`: what a flagged word means, where it comes from and how vivid it is."""

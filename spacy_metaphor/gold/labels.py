@@ -39,11 +39,9 @@ def has_labels(docs: Iterable[Doc]) -> bool:
 
 
 def _read_content(doc: Doc) -> np.ndarray:
-    """Whether each token is a content word: by its tag, else by a teacher, else NaN."""
-    tags = doc.to_array("POS")
-    return np.where(
-        tags == 0, read_values(doc, CONTENT_SCORE), np.isin(tags, (NOUN, VERB, ADJ, ADV))
-    )
+    """Whether each token is a content word: by a teacher, else by its tag, else NaN."""
+    tags, taught = doc.to_array("POS"), read_values(doc, CONTENT_SCORE)
+    return np.where(np.isnan(taught) & (tags != 0), np.isin(tags, (NOUN, VERB, ADJ, ADV)), taught)
 
 
 def word_targets(docs: Sequence[Doc], batch: Sequence[Words]) -> np.ndarray:

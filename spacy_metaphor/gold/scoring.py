@@ -52,7 +52,9 @@ def labelled_words(examples: Iterable[Example], prefix: str = "") -> list[Labell
         labels = align(read_labels(gold), gold, words)
         values = np.column_stack([read_values(predicted, prefix + name) for name in (FLAG, SCORE)])
         values = align(values, predicted, words)
-        for index in np.flatnonzero(~np.isnan(labels)):
+        # A gold token that holds several words has one label, and counts once.
+        _, firsts = np.unique(words.first_tokens, return_index=True)
+        for index in firsts[~np.isnan(labels[firsts])]:
             token = gold[words.first_tokens[index]]
             flag, score = values[index]
             found.append(

@@ -10,6 +10,7 @@ from ..pairs.finding import Pair
 from ..pairs.method import DEFAULT, PairMethod
 from ..storage.model_folder import ModelFolder
 from .lexicon import Judgement
+from .names import shared_name
 from .tables import read_lexicon
 
 JENSEN_SHANNON, BERT = "jensen-shannon", "bert"
@@ -30,7 +31,12 @@ class HGFCMethod(PairMethod):
 
     def details(self, pair: Pair) -> dict[str, str]:
         found = self._judge(pair)
-        return {SOURCE: found.source, TARGET: found.target} if found else {}
+        if found is None:
+            return {}
+        return {
+            SOURCE: shared_name("source", found.source, self.lang),
+            TARGET: shared_name("target", found.target, self.lang),
+        }
 
     def _judge(self, pair: Pair) -> Judgement | None:
         if pair.noun_pos != NOUN:

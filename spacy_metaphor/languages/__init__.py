@@ -11,7 +11,6 @@ from .profile import Profile
 LANGUAGES = {language.lang: language for language in (English(), Estonian(), Polish())}
 # For help texts and messages: "en, et or pl".
 LANGUAGE_CODES = " or ".join(", ".join(LANGUAGES).rsplit(", ", 1))
-NOVELTY_LANGUAGES = tuple(lang for lang, language in LANGUAGES.items() if language.has_novelty)
 _MODELS = Path(__file__).parents[1] / "models"
 
 

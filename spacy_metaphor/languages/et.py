@@ -27,7 +27,6 @@ class Estonian(Profile):
         "wordnet": "pairs_et",
         "visual": "pairs_et",
         "hgfc": "hgfc_et",
-        "explain": "explain_et",
     }
     code_page = "cp1257"
     has_diacritics = True

@@ -11,7 +11,6 @@ class Profile:
     # The folders in `models/`, by the method that they serve.
     models: ClassVar[dict[str, str]] = {}
     default_parser: str | None = None
-    has_novelty = False
     # What Windows programs save the language's text in.
     code_page = "cp1252"
     # Whether two words that meet at a hyphenated line end are likelier a hyphenated word.
@@ -41,6 +40,10 @@ class Profile:
     def read_phrase(self, word: str, noun: str, relation: str | None) -> tuple[str, str, str]:
         """The lemmas of a bare phrase, and its likeliest relation if none is given."""
         return word, noun, relation or "object"
+
+    def check_lemma(self, guess: str, word: str, word_class: str | None) -> str:
+        """A better lemma than the dictionary's guess, if the language has a way to tell."""
+        return guess
 
     def put_in_form(self, wording: str, word: str, lemma: str, word_class: str) -> str | None:
         """A paraphrase in the form of a word that has no tags, or None if it cannot stand there."""

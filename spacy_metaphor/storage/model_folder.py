@@ -11,6 +11,7 @@ import srsly
 
 from ..errors import MetaphorError, refuse_newer_format
 from .files import written_whole
+from .licences import NOTICE_FILE, Licence
 
 FORMAT_VERSION = 1
 META_FILE = "meta.json"
@@ -69,6 +70,10 @@ class ModelFolder:
             raise MetaphorError(f"{source} is damaged: {changed[0]} fails its checksum. {REMEDY}")
         return folder
 
+    @property
+    def licence(self) -> Licence:
+        return Licence.of(self.meta)
+
     def file(self, name: str, remedy: str) -> bytes:
         if name not in self.files:
             raise MetaphorError(f"The model {self.meta['name']!r} has no {name}. {remedy}")
@@ -92,7 +97,12 @@ class ModelFolder:
         return srsly.msgpack_dumps(self._contents())
 
     def _contents(self) -> dict[str, bytes]:
-        return {**self.files, META_FILE: (json.dumps(self.meta, indent=2) + "\n").encode()}
+        notice = self.licence.notice(self.meta.get("name", "")).encode()
+        return {
+            **self.files,
+            **({NOTICE_FILE: notice} if self.licence.license else {}),
+            META_FILE: (json.dumps(self.meta, indent=2) + "\n").encode(),
+        }
 
 
 def is_model_folder(path: Path) -> bool:

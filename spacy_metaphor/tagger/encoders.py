@@ -12,6 +12,7 @@ from ..encoder.graph import HEAD, read_weights
 from ..encoder.pretrained import load_pretrained
 from ..meanings.heads import HEADS_FILE, Heads
 from ..meanings.senses import SENSES_FILE
+from ..storage.licences import Licence
 from ..storage.model_folder import ModelFolder, is_model_folder
 from .decisions import CONTENT, METAPHOR
 from .runtime import GRAPH_FILE, TOKENIZER_FILE, score_offset
@@ -24,6 +25,7 @@ class Start(NamedTuple):
     head: tuple[np.ndarray, np.ndarray]
     meaning_heads: Heads | None = None
     senses: bytes = b""
+    licence: Licence = Licence()
 
 
 def load_start(name: str, lang: str, overrides: dict[str, Any]) -> Start:
@@ -49,7 +51,7 @@ def _load_exported(folder: ModelFolder, lang: str, overrides: dict[str, Any]) ->
     state = encoder.state_dict() | {name: torch.tensor(array) for name, array in weights.items()}
     encoder.load_state_dict(state)
     tokenizer = Tokenizer.from_str(folder.files[TOKENIZER_FILE].decode())
-    if HEADS_FILE not in folder.files:
-        return Start(encoder, tokenizer, head)
-    meaning_heads = Heads.from_bytes(folder.files[HEADS_FILE])
-    return Start(encoder, tokenizer, head, meaning_heads, folder.files[SENSES_FILE])
+    heads = Heads.from_bytes(folder.files[HEADS_FILE]) if HEADS_FILE in folder.files else None
+    return Start(
+        encoder, tokenizer, head, heads, folder.files.get(SENSES_FILE, b""), folder.licence
+    )

@@ -13,6 +13,7 @@ from ..errors import MetaphorError
 from ..gold.labels import word_targets
 from ..meanings.heads import HEADS_FILE
 from ..meanings.senses import SENSES_FILE
+from ..storage.licences import Licence
 from ..storage.model_folder import ModelFolder
 from ..text.words import find_words
 from .decisions import CONTENT, METAPHOR
@@ -35,7 +36,7 @@ _ENCODER_SETTINGS = (
 
 
 def export_tagger(
-    tagger: MetaphorTagger, *, name: str, version: str, function_words: bool
+    tagger: MetaphorTagger, *, name: str, version: str, function_words: bool, licence: Licence
 ) -> ModelFolder:
     model = tagger.model
     if not isinstance(model, TransformerTagger):
@@ -61,6 +62,7 @@ def export_tagger(
     meta = {
         "name": name,
         "version": version,
+        **licence.as_meta(),
         "method": "transformer",
         "function_words": function_words,
         "offsets": {model.attrs["lang"]: 0.0},

@@ -20,6 +20,7 @@ from thinc.api import Model, Optimizer, set_dropout_rate
 from ..annotator import Annotator, TokenScores
 from ..errors import MetaphorError
 from ..gold.labels import NO_LABELS, has_labels, word_targets
+from ..storage.licences import Licence
 from ..text.sentences import check_rule
 from ..text.words import Words, find_words
 from .decisions import METAPHOR, token_scores
@@ -48,6 +49,11 @@ class MetaphorTagger(Annotator, TrainablePipe):  # type: ignore[misc]
         self.sentences = check_rule(sentences)
         self._has_seen_labels = False
 
+    @property
+    def licence(self) -> Licence:
+        """That of the model that it started from."""
+        return Licence.of(self.model.attrs.get("licence", {}))
+
     def logits(self, batch: Sequence[Words]) -> np.ndarray:
         return self.model.predict(batch) if any(batch) else np.empty((0, 2))
 
@@ -67,6 +73,8 @@ class MetaphorTagger(Annotator, TrainablePipe):  # type: ignore[misc]
             self._has_seen_labels = True
         self.model.attrs["lang"] = self.vocab.lang or "xx"
         self.model.initialize(X=(example.reference for example in get_examples()))
+        if nlp is not None:
+            self.licence.add_to_pipeline(nlp.meta)
 
     def update(
         self,

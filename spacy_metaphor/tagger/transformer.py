@@ -147,6 +147,9 @@ class TransformerTagger(Model):
 def _initialize(model: TransformerTagger, X: Iterable[Doc] | None = None, Y: Any = None) -> None:
     settings, lang = model.settings, model.attrs["lang"]
     start = load_start(settings.name or str(shipped_model(lang)), lang, settings.transformer_config)
+    if settings.bfloat16:
+        # On a CPU, the fused attention's backward pass in 16 bits takes as long as all the rest.
+        start.encoder.set_attn_implementation("eager")
     if settings.frozen_layers is not None:
         start.encoder.embeddings.requires_grad_(False)
         start.encoder.encoder.layer[: settings.frozen_layers].requires_grad_(False)
@@ -155,6 +158,7 @@ def _initialize(model: TransformerTagger, X: Iterable[Doc] | None = None, Y: Any
     tokenizer = PreTrainedTokenizerFast(tokenizer_object=start.tokenizer)
     shim._hfmodel = HFObjects(tokenizer, start.encoder, None)
     model._adam = None
+    model.attrs["licence"] = start.licence.as_meta()
     weights, bias = start.head
     model.head.set_dim("nI", weights.shape[1], force=True)
     model.head.set_param("W", model.ops.xp.asarray(weights))

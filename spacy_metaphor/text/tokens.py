@@ -62,14 +62,16 @@ def cut_token(text: str) -> tuple[Part, ...]:
 
 
 def _cut(token: str) -> tuple[Part, ...]:
-    parts = []
+    parts: list[Part] = []
     for stretch in _STRETCH.finditer(token):
         marks = [match.span() for match in _MARK.finditer(token, *stretch.span())]
         bounds = sorted({*stretch.span(), *(bound for mark in marks for bound in mark)})
         for start, end in pairwise(bounds):
             for low, high in pairwise(_word_bounds(token, start, end)):
                 if text := plain_spelling(token[low:high]):
-                    parts.append(Part(text, low, high, 0 < low == stretch.start()))
+                    # A tag before the first part leaves "self-<em>made" one word.
+                    is_apart = bool(parts) or any(map(str.isspace, token[:low]))
+                    parts.append(Part(text, low, high, is_apart and low == stretch.start()))
     return tuple(parts)
 
 

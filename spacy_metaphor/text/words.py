@@ -18,6 +18,8 @@ SENTENCE_MARKS = frozenset(".!?")
 _HYPHENS = frozenset("-\u2010\u2011")
 _SOFT_HYPHEN = "\u00ad"
 _PLAIN_PUNCTUATION = frozenset(".,:;!?()")
+# Where a tag has cut a word beside its hyphen.
+_HYPHENATED = re.compile(r"\w{1,2}-\w{1,2}")
 _LINE_BREAK = re.compile(r"\r\n|[\n\r\u2028]")
 
 
@@ -51,13 +53,20 @@ class Words:
 
     def _add(self, text: str, token: int, gap: int) -> None:
         if gap == NO_GAP:
-            if text == "-" and self.texts[-1] in SENTENCE_MARKS:
+            last = self.texts[-1]
+            if text == "-" and last[-1] == "." and last[:-1].isalpha():
+                # Polish's tokenizer leaves the stop on a word before a dash.
+                self.texts[-1] = last[:-1]
+                return self._add(".", self.last_tokens[-1], NO_GAP)
+            if text == "-" and last in SENTENCE_MARKS:
                 return  # Old printing's ".—" is a full stop.
+            if _HYPHENATED.fullmatch(last[-2:] + text[:2]) and "-" not in (last, text):
+                return self._extend(last + text, token)
             if self._ends_in_hyphenated_stem() and text[0].isalnum():
                 self._pop()
                 return self._extend(f"{self.texts[-1]}-{text}", token)
-            if self.texts[-1][-1].isalpha() and self._is_rest_of_entity(text, token):
-                return self._extend(self.texts[-1] + text, token)
+            if last[-1].isalpha() and self._is_rest_of_entity(text, token):
+                return self._extend(last + text, token)
         elif LINE <= gap < PARAGRAPH and text[0].isalpha() and self._rejoin(text, token):
             return
         self.texts.append(text)

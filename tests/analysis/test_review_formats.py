@@ -179,3 +179,18 @@ def test_damage_is_named_with_its_place(tmp_path, name, old, new, message):
 def test_what_spreadsheets_and_typists_change_does_not_matter(tmp_path, old, new):
     clean = spreadsheet.read_sheet(read_sample(STORED), STORED / "sheet.csv")
     assert read_changed(tmp_path, "sheet.csv", old, new) == clean
+
+
+def test_marks_that_a_second_user_changed_are_credited_to_nobody(tmp_path):
+    sample = draw_sample([record("Prices [soared].")], 100, seed=0)
+    (task,) = json.loads(label_studio.format_tasks(sample, blind=False))
+    path = tmp_path / "export.json"
+
+    def read(editor):
+        task["annotations"] = [{"completed_by": {"id": 1}, "updated_by": editor, "result": []}]
+        path.write_text(json.dumps([task]))
+        return label_studio.read_export(sample, path)
+
+    assert list(read(1)) == ["user 1"]
+    with pytest.raises(MetaphorError, match=r"User 2 changed what user 1.*project of their own"):
+        read(2)

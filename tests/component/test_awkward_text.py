@@ -1,6 +1,7 @@
 import unicodedata
 
 import pytest
+import spacy
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -44,7 +45,9 @@ def test_a_sentence_scores_the_same_in_any_company(nlp):
     ]
 
 
-def test_a_million_characters_without_punctuation(nlp):
+def test_a_million_characters_without_punctuation():
+    nlp = spacy.blank("en")
+    nlp.add_pipe("metaphor", config={"scope": "all"})
     # Long words keep the test quick, and make for many windows of few words.
     unit = "international governments strengthened environmental responsibilities" + " " * 60
     repeats = 1_000_000 // len(unit)

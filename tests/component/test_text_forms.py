@@ -7,6 +7,7 @@ import pytest
 import spacy
 
 from spacy_metaphor.errors import MetaphorError
+from spacy_metaphor.text.tokens import split_glued
 
 SENTENCES = [
     "The minister attacked the plan in London on Friday.",
@@ -51,6 +52,14 @@ def pipeline(lang="en", **options):
 )
 def test_the_form_changes_no_score(nlp, text):
     assert scores(nlp(text)) == scores(nlp(CLEAN))
+
+
+@pytest.mark.parametrize(
+    ("lang", "text"), [("et", "Hinnad tõusid. Aeg lendab."), ("pl", "Ceny spadły. Czas leci.")]
+)
+def test_a_dash_after_a_full_stop_changes_no_score(lang, text):
+    nlp = pipeline(lang)
+    assert scores(nlp(split_glued(nlp.make_doc(text.replace(". ", ".—"))))) == scores(nlp(text))
 
 
 def test_each_headline_scores_as_it_does_alone(nlp):

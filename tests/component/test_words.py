@@ -13,6 +13,7 @@ from spacy_metaphor.encoder.windows import WINDOW_PIECES, WindowMaker
 from spacy_metaphor.errors import MetaphorError
 from spacy_metaphor.languages import shipped_model
 from spacy_metaphor.text.alignment import align
+from spacy_metaphor.text.lemmas import lemma_of
 from spacy_metaphor.text.sentences import GIVEN_SENTENCES, find_sentences
 from spacy_metaphor.text.spelling import usual_spelling
 from spacy_metaphor.text.tokens import split_glued
@@ -36,6 +37,7 @@ MAKE_WINDOWS = WindowMaker((shipped_model("en") / "tokenizer.json").read_text("u
         ("<p class='x'>It <em>sank</em></p> **fast**", ["It", "sank", "fast"]),
         ("[Sunk](https://example.org/a_b) at www.example.org.", ["Sunk", "at", "."]),
         ("@ann a caf&eacute; &amp; ann@example.org", ["a", "café", "&"]),
+        ("a self-<em>made</em> man", ["a", "self-made", "man"]),
         ("x < y and y > z", ["x", "<", "y", "and", "y", ">", "z"]),
         ("„Tere” 😀 don’t", ['"', "Tere", '"', "do", "n't"]),
     ],
@@ -156,3 +158,20 @@ def test_alignment_takes_the_highest_overlapping_value(source_cuts, target_cuts,
 def test_different_texts_do_not_align():
     with pytest.raises(MetaphorError, match="texts differ"):
         align(np.zeros(2), BLANK("one text"), find_words(BLANK("another text")))
+
+
+@pytest.mark.parametrize(
+    ("word", "lang", "word_class", "lemma"),
+    [
+        ("Growing", "en", None, "grow"),
+        ("rose", "en", None, "rise"),
+        ("rose", "en", "NOUN", "rose"),
+        ("building", "en", "VERB", "build"),
+        ("ground", "en", None, "ground"),
+        ("võttis", "et", None, "võtma"),
+        ("rosną", "pl", "VERB", "rosnąć"),
+        ("Blorp", "xx", None, "blorp"),
+    ],
+)
+def test_lemmas(word, lang, word_class, lemma):
+    assert lemma_of(word, lang, word_class) == lemma

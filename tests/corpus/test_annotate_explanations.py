@@ -74,7 +74,7 @@ def read_doc(path):
     return next(DocBin().from_disk(path).get_docs(spacy.blank("en").vocab))
 
 
-def test_the_real_component_explains_on_the_default_parser(annotate, text, run_cli, tmp_path):
+def test_the_real_component_explains_with_no_parser(annotate, text, run_cli, tmp_path):
     [record] = annotate(text, "--explain")
     assert record["model"]["details"] == EXPLAINED
     found = {metaphor["word"]: metaphor for metaphor in record["metaphors"]}
@@ -170,11 +170,23 @@ def test_the_explainer_follows_the_detector_s_prefix(write, tmp_path, is_saved_w
     assert rows(write(".csv", *options, pipeline=own))[0]["source"] == "FOOD"
 
 
-def test_estonian_has_no_novelty_column(write, tmp_path):
-    (tmp_path / "et.txt").write_text("Aeg lendab.")
-    et = save_host(tmp_path / "et", "et")
-    table = write(".csv", "--explain", "--threshold", "0", source=tmp_path / "et.txt", pipeline=et)
-    assert list(rows(table)[0]) == [*COLUMNS, "paraphrase", "source", "target", "file"]
+@pytest.mark.parametrize(
+    ("lang", "sentence", "lemma"),
+    [
+        ("et", "Inflatsioon neelas säästud.", "neelama"),
+        ("pl", "Inflacja pożarła oszczędności.", "pożreć"),
+    ],
+)
+def test_every_language_is_explained_with_no_parser(run_cli, tmp_path, lang, sentence, lemma):
+    (tmp_path / "a.txt").write_text(sentence, "utf-8")
+    run_cli("annotate", tmp_path / "a.txt", "--lang", lang, "--explain", "-o", tmp_path / "a.jsonl")
+    [record] = read_records([tmp_path / "a.jsonl"])
+    found = record["metaphors"][0]
+    assert (found["lemma"], found["pos"]) == (lemma, "VERB")
+    assert found["source"] in ("FOOD", "ANIMAL") and found["target"] in ("MONEY", "ECONOMY")
+    assert (
+        record["model"]["explainer"] == "et_pl_metaphor 2.0.0" and "parser" not in record["model"]
+    )
 
 
 def test_a_pair_method_gives_its_argument_and_domains(annotate, text, tmp_path, monkeypatch):
@@ -196,12 +208,10 @@ def test_a_pair_method_gives_its_argument_and_domains(annotate, text, tmp_path, 
 @pytest.mark.parametrize(
     "options, cause",
     [
-        ("--lang en --explain", "Run: python -m spacy download absent_parser"),
+        ("--lang en --method hgfc", "Run: python -m spacy download absent_parser"),
         ("--lang en --method wordnet", "--method wordnet needs a parser"),
-        ("--lang et --explain", "no default parser for 'et'.*stanza_host"),
-        ("--lang pl --explain", "no verb wordnet"),
-        ("--pipeline blank:en --explain", "blank:en does not give all three"),
-        ("--lang et --min-novelty 0.5", "no novelty scores for 'et'"),
+        ("--lang et --method hgfc", "no default parser for 'et'.*stanza_host"),
+        ("--pipeline blank:en --method hgfc", "blank:en does not give all three"),
         ("--pipeline blank:en --min-novelty nan", "out of range"),
         ("--lang et --method magic", "no method 'magic'"),
         ("--lang en --variant magic", "no variant 'magic'"),
@@ -223,6 +233,7 @@ def test_processes_give_the_same_result_and_go_on_from_a_stopped_run(
     monkeypatch.setattr(annotation, "BATCH_CHARACTERS", 200)
     monkeypatch.setattr(whole_run, "allowed_cores", lambda: 2)
     arguments = "annotate", text, "--lang", "en", "--min-novelty", "0.5", "-o", output
+    arguments += "--method", "wordnet"
     run_cli(*arguments, "--threads", "1")
     expected = output.read_bytes()
     assert b'"source": "FOOD"' in expected

@@ -8,7 +8,6 @@ from spacy.language import Language
 from spacy_metaphor.attributes import EXPLANATIONS, FLAG, SOURCE, TARGET
 from spacy_metaphor.corpus import provenance
 from spacy_metaphor.corpus.pipeline_choice import PipelineChoice
-from spacy_metaphor.errors import MetaphorError
 from spacy_metaphor.pairs.method import PairMethod
 
 NAME = "toy_explain"
@@ -27,11 +26,8 @@ if parent_process():
     provenance.EXPLAINER = NAME
 
 
-@Language.factory(NAME, default_config={"prefix": ""})
-def make_explainer(nlp, name, prefix):
-    if nlp.lang == "pl":
-        raise MetaphorError("Polish has no verb wordnet.")
-
+@Language.factory(NAME, default_config={"prefix": "", "model": None})
+def make_explainer(nlp, name, prefix, model):
     def explain(doc):
         for token in doc:
             if token._.get(prefix + FLAG):
@@ -41,6 +37,7 @@ def make_explainer(nlp, name, prefix):
                     token._.set(prefix + attribute, value)
         return doc
 
+    explain.description = "toy 1"
     return explain
 
 

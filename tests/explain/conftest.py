@@ -13,11 +13,12 @@ def explainer():
 
 
 @pytest.fixture(scope="session")
-def flag(english_parser):
-    """A parsed doc, in which the words marked with a star are flagged by hand."""
+def flag():
+    """A doc in which the words marked with a star are flagged by hand."""
+    tokenizers = {lang: spacy.blank(lang) for lang in ("en", "et", "pl")}
 
-    def make(marked, prefix=""):
-        doc = english_parser(marked.replace("*", ""))
+    def make(marked, prefix="", lang="en"):
+        doc = tokenizers[lang](marked.replace("*", ""))
         stars = [place for place, character in enumerate(marked) if character == "*"]
         starts = {place - earlier for earlier, place in enumerate(stars)}
         for token in doc:
@@ -40,10 +41,5 @@ def explanations():
 
 @pytest.fixture(scope="session")
 def stored():
-    """A small model of format 1, with its own vectors and wordnet."""
+    """A small explainer of format 1, with word lists of its own."""
     return Path(__file__).parent / "format_1"
-
-
-@pytest.fixture(scope="session")
-def assets():
-    return Path(__file__).parents[2] / "assets" / "explain"

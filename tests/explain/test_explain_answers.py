@@ -3,14 +3,18 @@
 import pytest
 import spacy
 
-from spacy_metaphor.explain.paraphrase import first_to_fit
-from spacy_metaphor.languages import profile
+from spacy_metaphor.explain.paraphrase import choose_paraphrase
+from spacy_metaphor.languages import et
+from spacy_metaphor.text.words import find_words
 
 
-@pytest.fixture
+@pytest.fixture(scope="module")
 def explain(explainer, flag):
-    def run(marked):
-        return next(token._ for token in explainer(flag(marked)) if token._.is_metaphor)
+    explainers = {lang: spacy.blank(lang).add_pipe("metaphor_explain") for lang in ("et", "pl")}
+
+    def run(marked, lang="en"):
+        doc = explainers.get(lang, explainer)(flag(marked, lang=lang))
+        return next(token._ for token in doc if token._.is_metaphor)
 
     return run
 
@@ -18,10 +22,9 @@ def explain(explainer, flag):
 @pytest.mark.parametrize(
     ("marked", "good"),
     [
-        ("Inflation *devoured our savings.", {"consumed", "destroyed"}),
+        ("Prices *rose in May.", {"increased"}),
         ("She *grasps the idea.", {"understands", "comprehends"}),
         ("There are many *forms of crime.", {"types", "kinds"}),
-        ("*Huge losses followed.", {"Enormous", "Massive", "Large", "Vast", "Immense", "Big"}),
     ],
 )
 def test_a_paraphrase_takes_the_words_form(explain, marked, good):
@@ -29,74 +32,72 @@ def test_a_paraphrase_takes_the_words_form(explain, marked, good):
 
 
 @pytest.mark.parametrize(
-    ("marked", "lemmas", "form"),
+    ("marked", "word_class", "wordings", "form"),
     [
-        ("It is an *approach.", ["method", "idea"], "idea"),
-        ("It is a *pillar.", ["element", "honour", "unit"], "unit"),
-        ("They SLASHED it and *ATTACKED us.", ["criticize"], "CRITICIZED"),
-        ("Prices are *higher.", ["high", "expensive", "great"], "greater"),
+        ("It is an *approach.", "NOUN", ["method", "idea"], "idea"),
+        ("It is a *pillar.", "NOUN", ["element", "honour", "unit"], "unit"),
+        ("They *ATTACKED us.", "VERB", ["criticize"], "CRITICIZED"),
+        ("Prices are *higher.", "ADJ", ["high", "great"], "greater"),
+        ("It *devoured them.", "VERB", ["take away"], "took away"),
+        ("Wages *fell.", "VERB", ["decrease"], "decreased"),
+        ("It was *devoured.", "PARTICIPLE", ["take away"], "taken away"),
+        ("*Floods of mail came.", "NOUN", ["overwhelm", "large number"], "Large numbers"),
+        ("We fear *soaring prices.", "ADJ", ["increase", "multiply"], "increasing"),
     ],
 )
-def test_a_candidate_must_fit_in_the_words_place(explainer, flag, marked, lemmas, form):
-    token = next(token for token in flag(marked) if token._.is_metaphor)
-    assert first_to_fit(lemmas, token, profile("en"))[1] == form
+def test_a_candidate_must_fit_in_the_words_place(flag, marked, word_class, wordings, form):
+    doc = flag(marked)
+    place = next(token.i for token in doc if token._.is_metaphor)
+    ranked = [(wording, 1.0) for wording in wordings]
+    assert choose_paraphrase(ranked, find_words(doc), place, word_class, "en") == form
+
+
+def test_estonian_is_inflected_only_with_its_extra(flag, monkeypatch):
+    words = find_words(flag("Ta *ründas väidet.", lang="et"))
+    arguments = [("kritiseerima", 1.0)], words, 1, "VERB", "et"
+    if et._has_vabamorf():
+        assert choose_paraphrase(*arguments) == "kritiseeris"
+    monkeypatch.setattr(et, "_has_vabamorf", lambda: False)
+    assert choose_paraphrase(*arguments) == "kritiseerima"
 
 
 @pytest.mark.parametrize(
-    ("marked", "source", "target"),
+    ("lang", "marked", "source", "target"),
     [
-        ("He *attacked my argument.", "WAR", "ARGUMENT"),
-        ("My lawyer is a *shark.", "ANIMAL", "LAWYER"),
-        ("We will win the *battle against inflation.", "WAR", "ECONOMY"),
-        ("It was an economic *war.", "WAR", "ECONOMY"),
-        ("She *fanned the flames of anger.", "FIRE", "ANGER"),
-        ("That is a *bright idea.", "LIGHT", "IDEA"),
-        ("It was *brightly said.", "LIGHT", None),
-        ("He *attacked it.", "WAR", None),
+        ("en", "He *attacked my argument.", "WAR", "ARGUMENT"),
+        ("en", "Immigrants are *cockroaches.", "ANIMAL", "MIGRATION"),
+        ("en", "We will win the *battle against inflation.", "WAR", "ECONOMY"),
+        ("en", "We will win the *battle against cancer.", "WAR", "HEALTH"),
+        ("en", "She fanned the *flames of anger.", "FIRE", "ANGER"),
+        ("et", "Pagulaste *laine jõudis piirini.", "RIVER", "MIGRATION"),
+        ("pl", "*Fala uchodźców dotarła do granicy.", "RIVER", "MIGRATION"),
     ],
 )
-def test_domains(explain, marked, source, target):
-    found = explain(marked)
+def test_domains(explain, lang, marked, source, target):
+    found = explain(marked, lang)
     assert (found.metaphor_source, found.metaphor_target) == (source, target)
 
 
-def test_a_word_that_no_list_has_takes_the_source_of_its_likes(explain, assets):
-    assert "leopard" not in (assets / "words-en.tsv").read_text("utf-8")
-    assert explain("My lawyer is a *leopard.").metaphor_source == "ANIMAL"
+def test_novelty_follows_vividness_and_not_rarity(explain):
+    assert explain("We *had an idea.").metaphor_novelty < 0.15
+    assert explain("Ta *tegi otsuse.", "et").metaphor_novelty < 0.12
+    assert 0.15 < explain("Prices *rose in May.").metaphor_novelty < 0.45
+    assert explain("Her grief was a locked *attic full of moths.").metaphor_novelty > 0.6
 
 
-def test_worn_words_are_near_0_and_fresh_ones_above_a_half(explain):
-    assert explain("We pay *high prices.").metaphor_novelty < 0.2
-    assert explain("I *see what you mean.").metaphor_novelty < 0.2
-    assert explain("Grief *marinated her thoughts.").metaphor_novelty > 0.5
+def test_a_dead_end_is_not_deceased(explain):
+    assert explain("The talks reached a *dead end.").metaphor_paraphrase != "deceased"
 
 
-def test_there_is_no_answer_for_an_unknown_word_or_a_function_word(explainer, flag, explanations):
+def test_a_function_word_has_no_answer_and_an_unknown_word_no_paraphrase(
+    explainer, flag, explanations
+):
     found = explanations(explainer(flag("He is *in a *blorptangle.")))
     assert list(found) == ["blorptangle"]
-    assert found["blorptangle"][:3] == (None, None, None)
-
-
-def test_a_word_that_the_wordnet_lists_twice_in_a_synset_is_paraphrased(explain):
-    assert explain("We must save the *earth.").metaphor_paraphrase in {"world", "planet", "ground"}
+    assert found["blorptangle"][0] is None and None not in found["blorptangle"][1:]
 
 
 def test_a_hyphenated_word_is_explained_as_one(explainer, flag, explanations):
     found = explanations(explainer(flag("It is a *fire-*breathing economy.")))
     assert list(found) == ["fire", "breathing"]
-    assert found["fire"] == found["breathing"] and found["fire"][0] is None
-
-
-def test_estonian_has_paraphrase_and_domains(parsed):
-    nlp = spacy.blank("et")
-    explainer = nlp.add_pipe("metaphor_explain")
-    doc = parsed(
-        nlp.vocab,
-        "Ta/tema/PRON/2/nsubj ründas/ründama/VERB/0/ROOT väidet/väide/NOUN/2/obj "
-        "tohutu/tohutu/ADJ/5/amod/Case=Gen|Number=Sing vihaga/viha/NOUN/2/obl",
-    )
-    doc[1]._.is_metaphor = doc[3]._.is_metaphor = True
-    explainer(doc)
-    assert (doc[1]._.metaphor_source, doc[1]._.metaphor_target) == ("SÕDA", "VAIDLUS")
-    assert doc[3]._.metaphor_paraphrase in {"suure", "hiiglasliku", "meeletu", "määratu"}
-    assert doc[1]._.metaphor_novelty is None
+    assert found["fire"] == found["breathing"]

@@ -1,25 +1,84 @@
 """`metaphor_explain` as a spaCy component."""
 
-import json
+import gc
 import pickle
 import shutil
-import sys
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 import spacy
 from spacy.tokens import Doc, DocBin
 
+from spacy_metaphor.encoder.engine import Engine
 from spacy_metaphor.errors import MetaphorError
-from spacy_metaphor.explain.tables import TABLE_FILES, without_tables
-from spacy_metaphor.languages import et, shipped_model
-from spacy_metaphor.storage.model_folder import ModelFolder
+from spacy_metaphor.languages import shipped_model
+from spacy_metaphor.tagger import handover
 
 MARKED = "He *attacked my argument and *grasped the idea."
+TEXT = "Inflation devoured our savings. The wolf slept."
 
 
 def add_explainer(lang="en", **config):
     return spacy.blank(lang).add_pipe("metaphor_explain", config=config)
+
+
+@pytest.fixture(scope="module")
+def both():
+    nlp = spacy.blank("en")
+    nlp.add_pipe("metaphor")
+    nlp.add_pipe("metaphor_explain")
+    return nlp
+
+
+@pytest.fixture
+def runs(monkeypatch):
+    """The number of pieces in each pass of an encoder."""
+    sizes, real = [], Engine.begin_run
+
+    def counted(self, windows, *args):
+        sizes.append(len(windows.ids))
+        return real(self, windows, *args)
+
+    monkeypatch.setattr(Engine, "begin_run", counted)
+    return sizes
+
+
+def test_the_encoder_runs_once_and_gives_what_a_second_pass_would(both, nlp, explainer, runs):
+    doc = both(TEXT)
+    assert len(runs) == 1 and doc[1]._.metaphor_source
+    assert explainer(nlp(TEXT)).user_data == doc.user_data
+    assert len(runs) == 3
+
+
+def test_a_word_flagged_or_merged_after_the_detector_is_read_again(both, explanations):
+    doc = both.get_pipe("metaphor")(both.make_doc(TEXT))
+    doc[6]._.is_metaphor = True
+    assert list(explanations(both.get_pipe("metaphor_explain")(doc))) == ["devoured", "wolf"]
+    doc = both.get_pipe("metaphor")(both.make_doc("The price rise devoured our savings."))
+    with doc.retokenize() as retokenizer:
+        retokenizer.merge(doc[:3])
+    assert list(explanations(both.get_pipe("metaphor_explain")(doc))) == ["devoured"]
+
+
+def test_what_the_detector_leaves_goes_with_the_doc(both, nlp):
+    gc.collect()
+    before = len(handover._left)
+    plain, unexplained = nlp(TEXT), both(TEXT, disable=["metaphor_explain"])
+    assert len(handover._left) == before + 1
+    assert plain.user_data == unexplained.user_data
+    del unexplained
+    gc.collect()
+    assert len(handover._left) == before
+
+
+def test_it_reads_sentences_as_its_detector_does(explanations):
+    nlp = spacy.blank("en")
+    nlp.add_pipe("metaphor", config={"sentences": "lines"})
+    explainer = nlp.add_pipe("metaphor_explain")
+    alone = explanations(nlp("Prices soared and"))
+    doc = nlp("Prices soared and\nthe birds slept.")
+    assert explanations(doc) == explanations(explainer(doc)) == alone
 
 
 def test_nothing_is_stale_after_a_second_run_or_new_flags(explainer, flag, explanations):
@@ -32,25 +91,20 @@ def test_nothing_is_stale_after_a_second_run_or_new_flags(explainer, flag, expla
     assert explainer(doc).user_data == fresh.user_data
 
 
-def test_a_source_taken_from_another_word_goes_with_its_flag(explainer, flag):
-    doc = explainer(flag("Her words *struck a *chord."))
-    assert doc[2]._.metaphor_source == "SOUND"
-    doc[4]._.is_metaphor = False
-    assert explainer(doc)[2]._.metaphor_source == "FIGHT"
-
-
-def test_what_the_detector_set_is_kept(explainer, flag):
+def test_what_the_detector_or_the_user_set_is_kept(explainer, flag):
     doc = flag(MARKED)
-    doc[1]._.metaphor_source, doc[1]._.metaphor_novelty = "FIGHT", 0.0
+    doc[1]._.metaphor_source, doc[1]._.metaphor_novelty = "CHESS", 0.0
     found = explainer(explainer(doc))[1]._
-    assert (found.metaphor_source, found.metaphor_novelty) == ("FIGHT", 0.0)
-    assert found.metaphor_target == "ARGUMENT"
+    assert (found.metaphor_source, found.metaphor_source_family) == ("CHESS", "CHESS")
+    assert found.metaphor_novelty == 0.0
+    assert (found.metaphor_target, found.metaphor_target_family) == ("ARGUMENT", "COMMUNICATION")
+    assert doc[0]._.metaphor_source_family is None
 
 
-def test_a_prefix_keeps_to_its_own_attributes(stored, flag, explanations):
-    explainer = add_explainer(model=str(stored), prefix="own_")
-    doc = explainer(flag(MARKED, "own_"))
+def test_a_prefix_keeps_to_its_own_attributes(flag, explanations):
+    doc = add_explainer(prefix="own_")(flag(MARKED, "own_"))
     assert list(explanations(doc, "own_")) == ["attacked", "grasped"]
+    assert doc[1]._.own_metaphor_source_family == "WAR"
     assert {key[1][:4] for key in doc.user_data} == {"own_"}
 
 
@@ -60,15 +114,16 @@ def test_results_depend_on_no_batch_thread_or_length(explainer, flag, explanatio
     assert list(map(explanations, explainer.pipe(map(flag, texts), batch_size=3))) == alone
     with ThreadPoolExecutor(4) as pool:
         assert list(map(explanations, pool.map(explainer, list(map(flag, texts * 4))))) == alone * 4
-    long = explainer(Doc.from_docs([flag(MARKED)] * 300))
+    long = explainer(Doc.from_docs([flag(MARKED)] * 100))
     assert explanations(long[:9]) == explanations(long[-9:]) == alone[0]
 
 
 @pytest.mark.parametrize(
     "text", [" \n", "🔥 \u200b !", "x" * 5_000, "de\u00advoured _ = cafe\u0301"]
 )
-def test_awkward_text_leaves_the_other_words_right(explainer, english_parser, flag, text):
-    odd = english_parser(text)
+def test_awkward_text_leaves_the_other_words_right(both, explainer, flag, text):
+    assert len(list(both.pipe([text, "", TEXT]))) == 3
+    odd = flag(text)
     for token in odd:
         token._.is_metaphor = True
     doc = explainer(Doc.from_docs([odd, flag(MARKED)]))
@@ -82,74 +137,27 @@ def test_values_are_plain_and_survive_a_doc_bin(explainer, flag, explanations):
     assert explanations(next(DocBin().from_bytes(data).get_docs(doc.vocab))) == explanations(doc)
 
 
-def test_a_saved_pipeline_holds_the_tables_too(explainer, flag, tmp_path, monkeypatch):
+def test_a_pipeline_outlives_its_files_and_can_be_pickled(tmp_path, runs):
+    folder = shutil.copytree(shipped_model("en"), tmp_path / "own")
+    (folder / "words.csv").write_text("word,source\ndevour,GREED\n")
     nlp = spacy.blank("en")
-    before = nlp.add_pipe("metaphor_explain").to_bytes()
-    expected = explainer(flag(MARKED)).user_data
-    assert explainer.to_bytes() == before
-    nlp.to_disk(tmp_path)
-    monkeypatch.setattr("spacy_metaphor.explain.tables.shipped_model", None)
-    assert spacy.load(tmp_path)(flag(MARKED)).user_data == expected
-
-
-def test_a_pipeline_outlives_its_folder_and_can_be_pickled(stored, flag, tmp_path):
-    folder = shutil.copytree(stored, tmp_path / "own")
-    nlp = spacy.blank("en")
-    explainer = nlp.add_pipe("metaphor_explain", config={"model": str(folder)})
+    nlp.add_pipe("metaphor")
+    config = {"model": str(folder), "overrides": str(folder / "words.csv")}
+    nlp.add_pipe("metaphor_explain", config=config)
     shutil.rmtree(folder)
-    expected = nlp(flag(MARKED)).user_data
+    expected = nlp(TEXT)
+    assert expected[1]._.metaphor_source == "GREED"
     nlp.initialize()
-    rebuilt = spacy.util.load_model_from_config(nlp.config).from_bytes(nlp.to_bytes())
-    assert rebuilt(flag(MARKED)).user_data == expected
-    assert pickle.loads(pickle.dumps(explainer))(flag(MARKED)).user_data == expected
+    nlp.to_disk(tmp_path / "saved")
+    runs.clear()
+    for copy in (spacy.load(tmp_path / "saved"), pickle.loads(pickle.dumps(nlp))):
+        assert copy(TEXT).user_data == expected.user_data
+    assert len(runs) == 2
 
 
-def test_format_1_keeps_its_meaning(stored, flag, explanations):
-    found = explanations(add_explainer(model=str(stored))(flag(MARKED)))
-    assert found == {
-        "attacked": ("fought", "WAR", "ARGUMENT", 0.2),
-        "grasped": ("held", "OBJECT", "IDEA", 0.367),
-    }
-
-
-@pytest.mark.parametrize("lang", ["en", "et"])
-def test_the_shipped_models_hold_no_copy_of_the_tables(lang):
-    assert not any((shipped_model(lang, "explain") / name).exists() for name in TABLE_FILES)
-
-
-def test_tables_other_than_those_it_was_fitted_to_are_refused(stored, tmp_path):
-    without_tables(ModelFolder.from_disk(stored)).to_disk(tmp_path)
-    with pytest.raises(MetaphorError, match=r"other vectors.*explain-model fit"):
-        add_explainer(model=str(tmp_path))
-
-
-@pytest.mark.parametrize(
-    ("change", "cause"),
-    [
-        ({"explain_format": 2}, "Upgrade"),
-        ({"lang": "et"}, "same language"),
-        ({"method": "hgfc"}, "not for metaphor_explain"),
-    ],
-)
-def test_a_model_of_another_kind_is_refused(stored, tmp_path, change, cause):
-    meta = shutil.copytree(stored, tmp_path / "own") / "meta.json"
-    meta.write_text(json.dumps(json.loads(meta.read_text()) | change))
-    with pytest.raises(MetaphorError, match=cause):
-        add_explainer(model=str(meta.parent))
-
-
-def test_polish_is_told_what_is_missing():
-    with pytest.raises(MetaphorError, match="wordnet with verbs"):
-        add_explainer("pl")
-
-
-def test_estonian_without_its_extra_gives_the_install_command(monkeypatch):
-    monkeypatch.setitem(sys.modules, "estnltk.vabamorf.morf", None)
-    et._forms_of.cache_clear()
-    with pytest.raises(ModuleNotFoundError, match=r'pip install "\.\[et\]"'):
-        add_explainer("et")
-
-
-def test_a_doc_with_no_parse_is_refused(explainer):
-    with pytest.raises(MetaphorError, match="needs a parse"):
-        explainer(spacy.blank("en")("Prices rose."))
+def test_a_model_of_another_kind_or_language_is_refused():
+    without_heads = Path(__file__).parents[1] / "stored" / "detector-1" / "metaphor"
+    with pytest.raises(MetaphorError, match="no explanation heads"):
+        add_explainer(model=str(without_heads))
+    with pytest.raises(MetaphorError, match="same language"):
+        add_explainer(model=str(shipped_model("pl")))

@@ -13,8 +13,10 @@ from planted_corpus import sentence
 
 from spacy_metaphor.errors import MetaphorError
 from spacy_metaphor.hgfc.method import HGFCMethod
+from spacy_metaphor.hgfc.names import shared_name
 from spacy_metaphor.hgfc.tables import read_examples, read_lexicon
 from spacy_metaphor.languages import shipped_model
+from spacy_metaphor.meanings.inventory import SOURCES
 from spacy_metaphor.storage.model_folder import ModelFolder
 
 MARKUP = "</script><img src=x onerror='document.title=1'><!--"
@@ -78,7 +80,7 @@ def test_text_without_a_parse_is_refused(stored):
         ("en", "ignite", "anger", "candle", "FIRE"),
         ("en", "cure", "poverty", "patient", "DISEASE"),
         ("en", "build", "trust", "house", "BUILDING"),
-        ("et", "ravima", "kriis", "patsient", "HAIGUS"),
+        ("et", "ravima", "kriis", "patsient", "DISEASE"),
     ],
 )
 def test_the_shipped_lexicons_know_plain_cases(lang, verb, abstract, concrete, source):
@@ -157,3 +159,10 @@ def test_a_reader_can_browse_the_page_and_text_stays_text(stored, run_cli, tmp_p
     assert seen["searched"] == seen["all"][1:]
     assert seen["example"].endswith(f"kindled{MARKUP}")
     assert seen["harm"] == ["Conceptual metaphors", 0]
+
+
+def test_domains_have_the_explainers_names_where_there_is_one():
+    assert verb_of(pipeline(), "attack", "argument")[2] == "ARGUMENT"
+    lexicon = read_lexicon(ModelFolder.from_disk(shipped_model("et", "hgfc")))
+    assert {shared_name("source", name, "et") for name in lexicon.sources} <= set(SOURCES)
+    assert shared_name("target", "COAST", "en") == "COAST"

@@ -16,8 +16,9 @@ from stanza import DownloadMethod
 from tiny_stanza import ROWS, train_stanza
 
 from spacy_metaphor.errors import MetaphorError
+from spacy_metaphor.factories import make_stanza_tokenizer
 from spacy_metaphor.pairs.finding import find_pairs
-from spacy_metaphor.stanza_host import TOKENIZER, load_stanza, make_tokenizer
+from spacy_metaphor.stanza_host import TOKENIZER, load_stanza
 
 TEXT = "Hinnatõus sõi säästud ära. Külm tuul puhus."
 PAIRS = {
@@ -168,7 +169,7 @@ def test_a_saved_pipeline_loads_and_parses_a_corpus(host, run_cli, tmp_path):
 
 
 def test_spacy_finds_the_tokenizer_without_an_import():
-    assert entry_points(group="spacy_tokenizers")[TOKENIZER].load() is make_tokenizer
+    assert entry_points(group="spacy_tokenizers")[TOKENIZER].load() is make_stanza_tokenizer
 
 
 def test_a_missing_extra_gives_the_install_command(monkeypatch):

@@ -75,10 +75,19 @@ def _is_submitted(annotation: dict[str, Any]) -> bool:
 
 
 def _user(annotation: dict[str, Any]) -> str:
-    user = annotation["completed_by"]
+    user, editor = annotation["completed_by"], annotation.get("updated_by")
+    if editor is not None and _user_id(editor) != _user_id(user):
+        raise MetaphorError(
+            f"User {_user_id(editor)} changed what user {_user_id(user)} had marked, so the marks "
+            "are neither's. Give each annotator a project of their own."
+        )
     if isinstance(user, dict):
         return user.get("email") or f"user {user['id']}"
     return f"user {user}"
+
+
+def _user_id(user: Any) -> Any:
+    return user["id"] if isinstance(user, dict) else user
 
 
 def _mark(text: str, value: dict[str, Any]) -> tuple[int, int]:

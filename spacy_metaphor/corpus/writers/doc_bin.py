@@ -16,6 +16,7 @@ from spacy.tokens import Doc, DocBin
 from spacy.vocab import Vocab
 from srsly.msgpack import Packer
 
+from ...attributes import shifted_key
 from ...errors import MetaphorError
 from ..annotation import Annotated
 
@@ -65,7 +66,7 @@ class _Columns:
             self._files["spaces"].write(part.spaces[0].tobytes())
             self._strings |= part.strings
             stored = {
-                _shifted(key, offset): v for key, v in doc.user_data.items() if key not in own
+                shifted_key(key, offset): v for key, v in doc.user_data.items() if key not in own
             }
             entries.append(b"".join(self._pack_entry(*item) for item in stored.items()))
             count += len(stored)
@@ -102,11 +103,3 @@ class _Columns:
                 yield self._packer.pack_array_header(self._docs)
             file.seek(0)
             yield from iter(partial(file.read, 1 << 20), b"")
-
-
-def _shifted(key: Any, offset: int) -> Any:
-    """A token's or span's extension values are stored under its character offsets."""
-    match key:
-        case ("._.", name, int(start), end):
-            return "._.", name, start + offset, None if end is None else end + offset
-    return key

@@ -11,8 +11,10 @@ import srsly
 from spacy.language import Language
 from spacy.tokens import Doc
 
+from ...corpus.loading import load_pipeline
 from ...errors import MetaphorError
 from .contrast import read_contrast_pairs
+from .meanings import read_labelled_sentences, read_munch_paraphrases, read_rated_vua
 from .published import read_aedmaa, read_croatian, read_komet, read_moh_x
 from .standoff import join_labels, read_label_rows, read_treebank
 from .vua import read_vua
@@ -58,6 +60,24 @@ def read_language(lang: str, data: Path, assets: Path, tagger: str) -> NamedSets
     )
 
 
+def read_meanings(lang: str, data: Path, assets: Path, tagger: str) -> NamedSets:
+    """The sets that also say what the metaphors mean."""
+    nlp, folder = spacy.blank(lang), data / lang
+    files = sorted(assets.glob(f"meanings/{nlp.lang}*.jsonl"))
+    host = _load_tagger(tagger, "parser") if nlp.lang == "en" else nlp
+    sets = {
+        f"{path.stem.partition('-')[2] or 'words'}-model-labelled": read_labelled_sentences(
+            path, host
+        )
+        for path in files
+    }
+    if nlp.lang == "en":
+        sets["vua-novelty"] = read_rated_vua(folder, host)
+        sets["munch"] = read_munch_paraphrases(folder, nlp)
+    for name, docs in sets.items():
+        yield from _by_split(name, docs)
+
+
 def spare_estonian_sentences(data: Path, assets: Path) -> list[str]:
     """The train treebank's text, less documents seen in dev or test: our only Estonian news."""
     rows = read_label_rows([assets / "labels/et.tsv"]).values()
@@ -73,13 +93,9 @@ def spare_estonian_sentences(data: Path, assets: Path) -> list[str]:
     ]
 
 
-def _load_tagger(name: str) -> Language:
-    try:
-        return spacy.load(name, exclude=["ner", "lemmatizer"])
-    except OSError as error:
-        raise MetaphorError(
-            f"Converting VUA needs the tagger {name}. Run: python -m spacy download {name}"
-        ) from error
+def _load_tagger(name: str, *unused: str) -> Language:
+    advice = f"Converting VUA needs the tagger {name}. Run: python -m spacy download {name}"
+    return load_pipeline(name, exclude=["ner", "lemmatizer", *unused], if_missing=advice)
 
 
 def _model_labelled(nlp: Language, folder: Path, assets: Path) -> NamedSets:

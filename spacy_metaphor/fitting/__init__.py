@@ -1,1 +1,0 @@
-"""Learning the parts of a model for the WordNet and visual methods."""
