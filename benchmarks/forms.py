@@ -52,7 +52,9 @@ def title(text: str) -> str:
 
 
 def marked_up(sentence: str) -> str:
-    sentence = re.sub(r"\b(\w{9,})\b", r"<em>\1</em>", sentence.replace("&", "&amp;"), count=1)
+    sentence = re.sub(
+        r"(?<= )(\w{9,})(?=[ ,-])", r"<em>\1</em>", sentence.replace("&", "&amp;"), count=1
+    )
     return f"<p>@reader_1 {sentence} https://example.org/read?page=2</p>"
 
 
