@@ -100,7 +100,7 @@ class AnnotationJob:
                     "same model and the same versions of spaCy and spacy-metaphor."
                 )
             contents = [content for _, content in batch]
-            step = parser_step(contents) if "details" in pipeline.model else None
+            step = parser_step(contents) if "parser" in pipeline.model else None
             # Other processes have the other cores.
             with threadpool_limits(1, "blas"):
                 docs = _run(pipeline.nlp, contents, step)

@@ -93,7 +93,7 @@ def _matching_offset(method: TransformerMethod, docs: Sequence[Doc]) -> float:
     labels, content = word_targets(docs, batch).T
     counted = ~np.isnan(labels) & ~(content < 0.5)
     wanted = int((labels[counted] >= 0.5).sum())
-    logits = method.begin_logits(batch)()[counted]
+    logits = method.logits(batch)[counted]
     ranked = -np.sort(-logits[logits[:, CONTENT] >= 0, METAPHOR])
     if not 0 < wanted < len(ranked):
         raise MetaphorError(

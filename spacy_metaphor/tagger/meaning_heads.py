@@ -8,6 +8,7 @@ from torch.nn import functional
 
 from ..meanings import heads
 from ..meanings.heads import Heads
+from .decisions import sigmoid
 
 # Heads must move faster than the encoder, and Adam moves all stored weights alike.
 GAIN = 4.0
@@ -84,7 +85,7 @@ def as_targets(outputs: np.ndarray) -> np.ndarray:
     targets = outputs.copy()
     for columns in heads.CHOICES:
         targets[:, columns] = heads.softmax(outputs[:, columns])
-    targets[:, heads.VIVIDNESS] = torch.from_numpy(outputs[:, heads.VIVIDNESS]).sigmoid().numpy()
+    targets[:, heads.VIVIDNESS] = sigmoid(outputs[:, heads.VIVIDNESS])
     # People's own labels teach these well enough.
     targets[:, heads.WORD_CLASS] = targets[:, heads.FRESHNESS] = np.nan
     return targets
